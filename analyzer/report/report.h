@@ -1,0 +1,18 @@
+/* The report formats. They read a finished result and decide nothing. Write errors are found when the file is closed.
+ */
+#pragma once
+
+#include "analyzer/model/result.h"
+#include "analyzer/report/page.h"
+
+enum { REPORT_VERSION = 1 };
+
+/* Adds a command's own top-level keys. */
+typedef void json_extension(const case_model *c, json_writer *w);
+
+void report_text(const result *r, bool is_verbose, page *p);
+void report_json(const result *r, json_extension *extend, FILE *file);
+
+/* Parts of the JSON report that other outputs spell the same way. */
+void json_put_location(json_writer *w, const case_model *c, location at); /* the keys path and line */
+void json_put_finding_data(json_writer *w, const char *key, const finding *f);

@@ -1,0 +1,158 @@
+#!/usr/bin/env bash
+# Builds, tests and packages brlint. `./build.sh help` lists the commands.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config protobuf-c-compiler libprotobuf-c-dev libzstd-dev
+    libarchive-dev libsqlite3-dev libssl-dev zlib1g-dev liblzma-dev liblz4-dev libsnappy-dev libyaml-dev
+    libcurl4-openssl-dev libexpat1-dev libxxhash-dev)
+TEST_PACKAGES=(libcmocka-dev libjson-c-dev python3 zstd)
+LINT_PACKAGES=(clang-format clang-tidy shellcheck)
+FUZZ_PACKAGES=(clang libclang-rt-dev)
+
+fail() {
+    echo "build.sh: $*" >&2
+    exit 2
+}
+
+# Installs what is missing on Debian and Ubuntu. Elsewhere it only remembers the names, for a failure's message.
+NEEDED=()
+need_packages() {
+    NEEDED+=("$@")
+    command -v apt-get >/dev/null && command -v dpkg-query >/dev/null || return 0
+
+    local installed package missing=() as_root=()
+    installed=$(dpkg-query -W -f '${db:Status-Abbrev}${Package}\n' | sed -n 's/^.i //p')
+    for package in "$@"; do
+        grep -qxF -- "$package" <<<"$installed" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    ((EUID == 0)) || as_root=(sudo)
+    echo "Installing: ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2 || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+        "${missing[@]}" >&2 || fail "could not install the packages. As root, run: apt-get install ${missing[*]}"
+}
+
+# configure FOLDER [CMAKE OPTION...]
+configure() {
+    local folder=$1 log
+    shift
+    need_packages "${BUILD_PACKAGES[@]}"
+    if command -v ccache >/dev/null; then
+        set -- "$@" -DCMAKE_C_COMPILER_LAUNCHER=ccache
+    fi
+    log=$(cmake -S . -B "$folder" -G Ninja "$@" 2>&1) ||
+        fail "$log"$'\n'"brlint needs these packages (Debian's names): ${NEEDED[*]}"
+}
+
+configure_for_tests() {
+    need_packages "${TEST_PACKAGES[@]}"
+    configure "$@" -DBRLINT_TESTS=ON
+}
+
+build() {
+    configure build
+    cmake --build build --target brlint >&2
+}
+
+build_sanitized() {
+    configure_for_tests build-sanitize -DCMAKE_BUILD_TYPE=Debug -DBRLINT_SANITIZE=address,undefined
+    cmake --build build-sanitize ${1:+--target "$@"}
+}
+
+# run_tests FOLDER [CTEST OPTION...]
+run_tests() {
+    local folder=$1
+    shift
+    rm -f "$folder/skipped.txt"
+    (cd "$folder" && ctest --output-on-failure --no-tests=error -j "$(nproc)" "$@")
+    if [[ -f $folder/skipped.txt ]]; then
+        sort -u "$folder/skipped.txt" | sed 's/^/Skipped: /'
+    fi
+}
+
+test_all() {
+    configure_for_tests build
+    cmake --build build
+    run_tests build "$@"
+    build_sanitized
+    run_tests build-sanitize "$@"
+}
+
+demo() {
+    build
+    echo '$ brlint check fixtures/recorded/backups/erp.tar.zst'
+    local code=0
+    build/brlint check fixtures/recorded/backups/erp.tar.zst || code=$?
+    ((code == 1)) || fail "the demo backup loses history, so check should exit 1, not $code"
+}
+
+lint() {
+    need_packages "${LINT_PACKAGES[@]}"
+    command -v ruff >/dev/null || fail "ruff is needed: https://docs.astral.sh/ruff/installation/"
+    configure_for_tests build
+    cmake --build build --target formats_base
+
+    local files=("$@") c_files python_files shell_files
+    ((${#files[@]})) || mapfile -t files < <(find analyzer formats fixtures tests -type f && printf '%s\n' build.sh .ci/run)
+    mapfile -t c_files < <(printf '%s\n' "${files[@]}" | grep '\.[ch]$')
+    mapfile -t python_files < <(printf '%s\n' "${files[@]}" | grep '\.py$')
+    mapfile -t shell_files < <(printf '%s\n' "${files[@]}" | grep -E '\.(sh|bash)$|^\.ci/run$')
+
+    ((${#shell_files[@]} == 0)) || shellcheck "${shell_files[@]}"
+    if ((${#python_files[@]})); then
+        ruff check --quiet "${python_files[@]}"
+        ruff format --quiet --diff "${python_files[@]}"
+    fi
+    if ((${#c_files[@]})); then
+        clang-format --dry-run --Werror "${c_files[@]}"
+        printf '%s\n' "${c_files[@]}" | sed -n '/\.c$/p' |
+            xargs -r -n 4 -P "$(nproc)" clang-tidy -p build --quiet --extra-arg=-Wno-unknown-warning-option 2>&1 |
+            sed '/warnings\? generated\.$/d'
+    fi
+}
+
+# fuzz [NAME [SECONDS]]
+fuzz() {
+    need_packages "${FUZZ_PACKAGES[@]}"
+    configure build-fuzz -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug -DBRLINT_FUZZ=ON -DBRLINT_SANITIZE=address,undefined
+    local source name corpus seed wanted=${1:-all}
+    [[ $wanted == all ]] && wanted='*'
+    for source in tests/fuzz/fuzz_$wanted.c; do
+        [[ -f $source ]] || fail "no fuzz target $source"
+        name=$(basename "$source" .c)
+        corpus=build-fuzz/corpus/$name
+        cmake --build build-fuzz --target "$name"
+        mkdir -p "$corpus"
+        while read -r seed; do
+            zstd -qdcf "$seed" >"$corpus/$(cksum <<<"$seed" | cut -d' ' -f1)"
+        done < <(while read -r pattern; do compgen -G "$pattern"; done <"tests/fuzz/${name#fuzz_}.seeds")
+        "build-fuzz/$name" -max_total_time="${2:-300}" -max_len=65536 -timeout=25 -verbosity=0 -print_final_stats=1 \
+            -artifact_prefix="build-fuzz/$name-" "$corpus"
+    done
+}
+
+usage() {
+    cat <<'USAGE'
+Usage: ./build.sh [COMMAND]. On Debian and Ubuntu each command installs the packages that it lacks.
+
+  (none)                 Build build/brlint
+  demo                   Build, and check a bundled backup
+  test [CTEST OPTION...] Run the tests, and again under ASan and UBSan
+  sanitize [TARGET...]   Only build under ASan and UBSan, in build-sanitize/
+  lint [FILE...]         Run clang-format, clang-tidy, shellcheck and ruff
+  fuzz [NAME [SECONDS]]  Run one libFuzzer target, or all; 300 seconds each by default
+USAGE
+}
+
+command=${1:-build}
+shift || true
+case $command in
+build | demo | lint | fuzz) "$command" "$@" ;;
+test) test_all "$@" ;;
+sanitize) build_sanitized "$@" ;;
+help | -h | --help) usage ;;
+*) fail "unknown command $command; see ./build.sh help" ;;
+esac

@@ -1,0 +1,164 @@
+#include "formats/base/redact.h"
+
+/* Endings of the names that hold secrets, in lower case and without - _ or dots. */
+static const char *const secret_endings[] = {
+    "crypterkey", "cipherkey",  "accesskey",     "accesskeyid", "secretkey",       "secret",    "token",
+    "accountkey", "storagekey", "encryptionkey", "sharedkey",   "credentialsblob", "signature", "credential",
+    "accesssig",  "password",   "passwd",        "mysqlpwd",    "privatekey",
+};
+
+enum { LONGEST_NAME = 32 };
+
+static bool is_name_byte(char c)
+{
+    return ascii_is_letter(c) || ascii_is_digit(c) || c == '-' || c == '_' || c == '.';
+}
+
+static bool is_one_of(char c, const char *set)
+{
+    return c && strchr(set, c);
+}
+
+static size_t span_of(slice text, const char *set)
+{
+    size_t length = 0;
+    while (length < text.len && is_one_of(text.ptr[length], set))
+        length++;
+    return length;
+}
+
+static size_t span_until(slice text, const char *stops)
+{
+    size_t length = 0;
+    while (length < text.len && !is_one_of(text.ptr[length], stops))
+        length++;
+    return length;
+}
+
+static bool is_secret_name(slice name)
+{
+    char folded[LONGEST_NAME];
+    slice ending = {folded, 0};
+    for (size_t i = name.len > LONGEST_NAME ? name.len - LONGEST_NAME : 0; i < name.len; i++)
+        if (!is_one_of(name.ptr[i], "-_."))
+            folded[ending.len++] = ascii_lower(name.ptr[i]);
+    for (size_t i = 0; i < COUNT_OF(secret_endings); i++)
+        if (slice_ends_with(ending, secret_endings[i]))
+            return true;
+    return slice_is(ending, "sig") || slice_is(ending, "u0026sig");
+}
+
+static void keep(buf *out, slice *text, size_t count)
+{
+    buf_put(out, slice_head(*text, count));
+    *text = slice_from(*text, count);
+}
+
+static void hide(buf *out, slice *text, size_t count)
+{
+    if (count)
+        buf_put_text(out, REDACTED);
+    *text = slice_from(*text, count);
+}
+
+/* The length up to the closing quote, which is escaped as deeply as `opening` is. */
+static size_t quoted_length(slice text, slice opening)
+{
+    char quote = opening.ptr[opening.len - 1];
+    size_t backslashes = 0;
+    for (size_t i = 0; i < text.len; i++) {
+        bool doubled = quote == '\'' && i + 1 < text.len && text.ptr[i + 1] == quote;
+        if (text.ptr[i] == quote && backslashes % (2 * opening.len) == opening.len - 1) {
+            if (!doubled)
+                return i - (opening.len - 1);
+            i++;
+        }
+        backslashes = text.ptr[i] == '\\' ? backslashes + 1 : 0;
+    }
+    return text.len;
+}
+
+static void hide_value(buf *out, slice *text)
+{
+    size_t escapes = span_of(*text, "\\");
+    if (escapes < text->len && is_one_of(text->ptr[escapes], "\"'")) {
+        slice opening = slice_head(*text, escapes + 1);
+        keep(out, text, opening.len);
+        hide(out, text, quoted_length(*text, opening));
+    } else {
+        hide(out, text, span_until(*text, " \t\r\n&\"'\\],}`"));
+    }
+}
+
+/* After a secret's name: `=v`, `": "v"`, `%3Dv`, or for a flag ` v`. */
+static void hide_assigned_value(buf *out, slice *text, bool is_flag)
+{
+    size_t closing = span_of(*text, "\\\"'");
+    size_t gap = closing + span_of(slice_from(*text, closing), " \t");
+    slice after = slice_from(*text, gap);
+    if (slice_take(&after, "=") || slice_take(&after, ":") || slice_take(&after, "%3D"))
+        after = slice_from(after, span_of(after, " \t"));
+    else if (is_flag && slice_take(&after, ","))
+        after = slice_from(after, span_of(after, " "));
+    else if (!is_flag || gap == closing)
+        return;
+    while (slice_take(&after, "\\\n") || slice_take(&after, "\\\r\n"))
+        after = slice_from(after, span_of(after, " \t"));
+    keep(out, text, text->len - after.len);
+    hide_value(out, text);
+}
+
+/* After "scheme://" or before "@tcp(": user:password@. */
+static void hide_user_password(buf *out, slice *text, size_t at_sign)
+{
+    size_t colon = slice_find_byte(slice_head(*text, at_sign), ':');
+    if (at_sign == NOT_FOUND || colon == NOT_FOUND)
+        return;
+    keep(out, text, colon + 1);
+    hide(out, text, at_sign - colon - 1);
+}
+
+/* After IDENTIFIED: [WITH plugin] BY|AS 'password'. */
+static void hide_sql_password(buf *out, slice *text)
+{
+    slice clause = slice_head(*text, 80);
+    size_t keyword = MIN_OF(slice_find_nocase(clause, " by "), slice_find_nocase(clause, " as "));
+    if (keyword == NOT_FOUND)
+        return;
+    size_t quote = keyword + span_until(slice_from(clause, keyword), "\\\"'");
+    if (quote < clause.len) {
+        keep(out, text, quote);
+        hide_value(out, text);
+    }
+}
+
+void redact_put(buf *out, slice text)
+{
+    enum { LONGEST_AUTHORITY = 512 };
+    while (text.len) {
+        slice name = {text.ptr, 0};
+        while (name.len < text.len && is_name_byte(text.ptr[name.len]))
+            name.len++;
+        keep(out, &text, name.len ? name.len : 1);
+
+        slice near = slice_head(text, LONGEST_AUTHORITY);
+        if (name.len && slice_starts_with(text, "://")) {
+            keep(out, &text, 3);
+            near = slice_from(near, 3);
+            hide_user_password(out, &text, slice_find_last_byte(slice_head(near, span_until(near, " /?\"\n")), '@'));
+        } else if (name.len >= 3 && is_secret_name(name)) {
+            hide_assigned_value(out, &text, name.ptr[0] == '-');
+        } else if (slice_is_nocase(name, "identified")) {
+            hide_sql_password(out, &text);
+        } else if (name.len && slice_starts_with(text, ":")) {
+            hide_user_password(out, &text, slice_find(slice_head(near, span_until(near, " =\"\n")), "@tcp("));
+        }
+    }
+}
+
+const char *redact(arena *a, const char *text)
+{
+    buf out = {0};
+    redact_put(&out, slice_of(text));
+    return buf_finish(&out, a);
+}
