@@ -247,6 +247,8 @@ static void read_conditional_field(decoder *d, const go_field *field, void *out)
     d->bytes = field->key_end - field->zero_end;
 
     bool is_set = read_value(d, field, out);
+    if (!is_set)
+        d->when.br_lacks |= field->omit_empty_with;
     tally_add(d->size, d->when, d->bytes);
     d->when.writer_has |= field->omit_empty_with;
     if (field->omit_empty)
