@@ -2,7 +2,10 @@
 
 #include "formats/base/status.h"
 
-#define TEXT(literal) {literal, sizeof(literal) - 1}
+#define TEXT(literal) \
+    { \
+        literal, sizeof(literal) - 1 \
+    }
 
 static const charset_facts charsets[] = {
     {TEXT("utf8mb4"), TEXT("utf8mb4_bin"), TEXT(""), 4, 0},

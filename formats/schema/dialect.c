@@ -5,9 +5,8 @@ _Static_assert(DIALECT_BIT_COUNT <= 64, "a dialect is one word");
 dialect dialect_of(release r, unsigned options)
 {
     dialect bits = options & (DIALECT_KEEP_TIFLASH | DIALECT_KEEP_PLACEMENT | DIALECT_OLD_COLLATIONS);
-    release studied = release_nearest_studied(r);
 
-#define X(name) bits |= (dialect)release_has(studied, name) << DIALECT_BIT_##name;
+#define X(name) bits |= (dialect)release_has(r, name) << DIALECT_BIT_##name;
     DIALECT_BEHAVIOURS(X)
 #undef X
     if (options & DIALECT_INTEGER_WIDTHS)

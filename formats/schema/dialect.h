@@ -75,7 +75,7 @@ typedef enum {
 #define X(name) DIALECT_BIT_##name,
     DIALECT_BEHAVIOURS(X)
 #undef X
-    DIALECT_BIT_COUNT
+        DIALECT_BIT_COUNT
 } dialect_bit;
 
 #define DOES(behaviour) ((dialect)1 << DIALECT_BIT_##behaviour)

@@ -53,7 +53,8 @@ static inline const char *go_json_skip_plain(const char *at, const char *end)
         /* " and & differ in one bit, as do < and >. */
         __m128i marks = _mm_or_si128(_mm_cmpeq_epi8(_mm_or_si128(bytes, _mm_set1_epi8('"' ^ '&')), _mm_set1_epi8('&')),
                                      _mm_cmpeq_epi8(_mm_or_si128(bytes, _mm_set1_epi8('<' ^ '>')), _mm_set1_epi8('>')));
-        __m128i others = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')), _mm_cmplt_epi8(bytes, _mm_set1_epi8(' ')));
+        __m128i others =
+            _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')), _mm_cmplt_epi8(bytes, _mm_set1_epi8(' ')));
         unsigned found = (unsigned)_mm_movemask_epi8(_mm_or_si128(marks, others));
         if (found)
             return at + __builtin_ctz(found);

@@ -62,7 +62,10 @@ typedef struct go_struct {
     .zero_end = sizeof(key) + 2 + sizeof(field_kind##_ZERO), .kind = field_kind
 #define GO_MEMBER(owner, member) .is_kept = true, .offset = offsetof(owner, member)
 
-#define GO_STRUCT_OF(c_type, fields) {fields, COUNT_OF(fields), sizeof(c_type)}
+#define GO_STRUCT_OF(c_type, fields) \
+    { \
+        fields, COUNT_OF(fields), sizeof(c_type) \
+    }
 
 /* `out` must be zeroed. `size` may be NULL. A key that comes twice is refused. */
 MUST_USE status go_struct_read(const go_struct *type, slice json, arena *memory, tally *size, void *out, error *err);

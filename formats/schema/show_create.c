@@ -5,15 +5,33 @@
 
 enum { INDEX_HYPOTHETICAL = 4, CACHE_ENABLED = 1 };
 
-static const char *const table_openings[] = {
-    "CREATE TABLE ", [TEMPORARY_GLOBAL] = "CREATE GLOBAL TEMPORARY TABLE ", [TEMPORARY_LOCAL] = "CREATE TEMPORARY TABLE "};
+static const char *const table_openings[] = {"CREATE TABLE ", [TEMPORARY_GLOBAL] = "CREATE GLOBAL TEMPORARY TABLE ",
+                                             [TEMPORARY_LOCAL] = "CREATE TEMPORARY TABLE "};
 static const char *const reference_actions[] = {"", "RESTRICT", "CASCADE", "SET NULL", "NO ACTION", "SET DEFAULT"};
 static const char *const view_algorithms[] = {"UNDEFINED", "MERGE", "TEMPTABLE"};
 static const char *const view_securities[] = {"DEFINER", "INVOKER"};
 static const char *const time_units[] = {
-    "", "MICROSECOND", "SECOND", "MINUTE", "HOUR", "DAY", "WEEK", "MONTH", "QUARTER", "YEAR",
-    "SECOND_MICROSECOND", "MINUTE_MICROSECOND", "MINUTE_SECOND", "HOUR_MICROSECOND", "HOUR_SECOND", "HOUR_MINUTE",
-    "DAY_MICROSECOND", "DAY_SECOND", "DAY_MINUTE", "DAY_HOUR", "YEAR_MONTH",
+    "",
+    "MICROSECOND",
+    "SECOND",
+    "MINUTE",
+    "HOUR",
+    "DAY",
+    "WEEK",
+    "MONTH",
+    "QUARTER",
+    "YEAR",
+    "SECOND_MICROSECOND",
+    "MINUTE_MICROSECOND",
+    "MINUTE_SECOND",
+    "HOUR_MICROSECOND",
+    "HOUR_SECOND",
+    "HOUR_MINUTE",
+    "DAY_MICROSECOND",
+    "DAY_SECOND",
+    "DAY_MINUTE",
+    "DAY_HOUR",
+    "YEAR_MONTH",
 };
 
 static void put_next_line(sql_writer *w)

@@ -111,4 +111,5 @@ static inline void sql_put_comment(sql_writer *w, const char *before, slice comm
 }
 
 /* The word that a stored code stands for. */
-#define WORD_FOR(words, code, otherwise) ((uint64_t)(code) < COUNT_OF(words) && (words)[code] ? (words)[code] : (otherwise))
+#define WORD_FOR(words, code, otherwise) \
+    ((uint64_t)(code) < COUNT_OF(words) && (words)[code] ? (words)[code] : (otherwise))

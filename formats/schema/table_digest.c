@@ -13,9 +13,9 @@ struct table_digester {
 
 /* Bytes in an index key, for the types whose size is fixed. */
 static const uint8_t fixed_bytes[256] = {
-    [TYPE_TINYINT] = 1, [TYPE_SMALLINT] = 2, [TYPE_MEDIUMINT] = 3, [TYPE_INT] = 4,      [TYPE_BIGINT] = 8,
-    [TYPE_DOUBLE] = 8,  [TYPE_YEAR] = 1,     [TYPE_DATE] = 3,      [TYPE_TIME] = 3,     [TYPE_DATETIME] = 8,
-    [TYPE_TIMESTAMP] = 4, [TYPE_VECTOR] = 1,
+    [TYPE_TINYINT] = 1, [TYPE_SMALLINT] = 2, [TYPE_MEDIUMINT] = 3, [TYPE_INT] = 4,
+    [TYPE_BIGINT] = 8,  [TYPE_DOUBLE] = 8,   [TYPE_YEAR] = 1,      [TYPE_DATE] = 3,
+    [TYPE_TIME] = 3,    [TYPE_DATETIME] = 8, [TYPE_TIMESTAMP] = 4, [TYPE_VECTOR] = 1,
 };
 
 static uint32_t flag_if(bool holds, table_trait trait)
@@ -30,7 +30,8 @@ static uint16_t short_count(uint64_t count)
 
 static bool same_detail(const table_detail *a, const table_detail *b)
 {
-    return a->kind == b->kind && a->number == b->number && slice_equal(a->name, b->name) && slice_equal(a->text, b->text);
+    return a->kind == b->kind && a->number == b->number && slice_equal(a->name, b->name) &&
+           slice_equal(a->text, b->text);
 }
 
 static void add_detail(table_digest *digest, table_detail detail)
@@ -59,10 +60,11 @@ static void note_collation(table_digest *digest, slice charset, slice collation,
 {
     if (slice_is(collation, "utf8mb4_bin") || slice_is(collation, "binary"))
         return;
-    uint32_t flags = flag_if(slice_is_nocase(charset, "gbk"), of_table ? TRAIT_TABLE_GBK : TRAIT_COLUMN_GBK) |
-                     flag_if(slice_is_nocase(charset, "gb18030"), of_table ? TRAIT_TABLE_GB18030 : TRAIT_COLUMN_GB18030) |
-                     flag_if(slice_starts_with_nocase(collation, "utf8mb4_0900_"),
-                             of_table ? TRAIT_TABLE_0900_COLLATION : TRAIT_COLUMN_0900_COLLATION);
+    uint32_t flags =
+        flag_if(slice_is_nocase(charset, "gbk"), of_table ? TRAIT_TABLE_GBK : TRAIT_COLUMN_GBK) |
+        flag_if(slice_is_nocase(charset, "gb18030"), of_table ? TRAIT_TABLE_GB18030 : TRAIT_COLUMN_GB18030) |
+        flag_if(slice_starts_with_nocase(collation, "utf8mb4_0900_"),
+                of_table ? TRAIT_TABLE_0900_COLLATION : TRAIT_COLUMN_0900_COLLATION);
     digest->traits.flags |= flags;
     if (flags)
         add_detail(digest, (table_detail){DETAIL_UNUSUAL_COLLATION, collation, charset, of_table});
@@ -78,7 +80,8 @@ static void note_auto_increment(table_digest *digest, const table_info *table, c
 
     uint64_t largest = UINT64_MAX >> (64 - 8 * fixed_bytes[code] + !is_unsigned);
     if ((uint64_t)table->auto_inc_id > largest / 2)
-        add_detail(digest, (table_detail){.kind = DETAIL_AUTO_ID_HALF_USED, .name = column->name.original, .number = largest});
+        add_detail(digest,
+                   (table_detail){.kind = DETAIL_AUTO_ID_HALF_USED, .name = column->name.original, .number = largest});
 }
 
 static void note_columns(table_digest *digest, const table_info *table)
@@ -118,10 +121,11 @@ static uint64_t index_part_bytes(const field_type *type, int64_t prefix)
 static void note_indexes(table_traits *traits, const table_info *table)
 {
     FOR_EACH(index, table->indexes) {
-        traits->flags |= flag_if(index->multi_valued, TRAIT_MULTI_VALUED_INDEX) | flag_if(index->global, TRAIT_GLOBAL_INDEX) |
-                         flag_if(index->distance_metric, TRAIT_VECTOR_INDEX) |
-                         flag_if(index->full_text_parser, TRAIT_FULL_TEXT_INDEX) |
-                         flag_if(index->inverted, TRAIT_INVERTED_INDEX) | flag_if(index->condition.len, TRAIT_PARTIAL_INDEX);
+        traits->flags |=
+            flag_if(index->multi_valued, TRAIT_MULTI_VALUED_INDEX) | flag_if(index->global, TRAIT_GLOBAL_INDEX) |
+            flag_if(index->distance_metric, TRAIT_VECTOR_INDEX) |
+            flag_if(index->full_text_parser, TRAIT_FULL_TEXT_INDEX) | flag_if(index->inverted, TRAIT_INVERTED_INDEX) |
+            flag_if(index->condition.len, TRAIT_PARTIAL_INDEX);
         if (index->state != STATE_PUBLIC || index->full_text_parser || index->inverted)
             continue;
         uint64_t bytes = 0;
@@ -135,8 +139,10 @@ static void note_references(table_digester *digester, const table_info *table)
 {
     table_digest *digest = &digester->digest;
     FOR_EACH(key, table->foreign_keys) {
-        digest->traits.flags |= TRAIT_FOREIGN_KEY | flag_if(key->version >= FOREIGN_KEY_ENFORCED, TRAIT_ENFORCED_FOREIGN_KEY);
-        add_detail(digest, (table_detail){DETAIL_FOREIGN_KEY_PARENT, key->parent_table.original, key->parent_db.original, 0});
+        digest->traits.flags |=
+            TRAIT_FOREIGN_KEY | flag_if(key->version >= FOREIGN_KEY_ENFORCED, TRAIT_ENFORCED_FOREIGN_KEY);
+        add_detail(digest,
+                   (table_detail){DETAIL_FOREIGN_KEY_PARENT, key->parent_table.original, key->parent_db.original, 0});
     }
     if (table->view)
         view_sources_find(table->view->select, &digester->memory, add_view_source, digest);
@@ -162,8 +168,8 @@ static table_traits own_traits(const table_info *table)
 {
     return (table_traits){
         .auto_inc_id = table->auto_inc_id,
-        .flags = flag_if(table->pk_is_handle, TRAIT_PK_IS_HANDLE) | flag_if(table->is_common_handle, TRAIT_COMMON_HANDLE) |
-                 flag_if(table->partition, TRAIT_PARTITIONED) |
+        .flags = flag_if(table->pk_is_handle, TRAIT_PK_IS_HANDLE) |
+                 flag_if(table->is_common_handle, TRAIT_COMMON_HANDLE) | flag_if(table->partition, TRAIT_PARTITIONED) |
                  flag_if(table->partition && table->partition->type == PARTITION_KEY, TRAIT_KEY_PARTITION) |
                  flag_if(table->auto_id_cache == 1, TRAIT_AUTO_ID_CACHE_1) |
                  flag_if(table->auto_inc_id_extra, TRAIT_AUTO_INC_ID_EXTRA) |
@@ -200,7 +206,8 @@ status table_digest_json(table_digester *digester, slice json, const table_diges
     table_digest *digest = &digester->digest;
     const table_info *table = &digester->table;
     arena_reset(&digester->memory);
-    status st = table_measure_json(&digester->measurer, json, &digester->memory, &digester->table, &digest->measure, err);
+    status st =
+        table_measure_json(&digester->measurer, json, &digester->memory, &digester->table, &digest->measure, err);
     if (st != ST_OK)
         return st;
 

@@ -5,7 +5,8 @@
 
 #include <inttypes.h>
 
-#define ITEMS(c_type, fields) (&(const go_field){.kind = GO_STRUCT, .type = &(const go_struct)GO_STRUCT_OF(c_type, fields)})
+#define ITEMS(c_type, fields) \
+    (&(const go_field){.kind = GO_STRUCT, .type = &(const go_struct)GO_STRUCT_OF(c_type, fields)})
 #define TARGET(c_type, fields) (&(const go_struct)GO_STRUCT_OF(c_type, fields))
 #define KEEP(member) GO_MEMBER(OWNER, member)
 #define SINCE(behaviour) .needs = DOES(behaviour)
@@ -24,24 +25,27 @@ static const go_field policy_ref_fields[] = {
 #undef OWNER
 
 /* Shared by a policy and by v5.4's direct placement. */
-#define SETTING(key, kind, member) {GO_KEY(key, kind), GO_MEMBER(placement_settings, member)}
+#define SETTING(key, kind, member) \
+    { \
+        GO_KEY(key, kind), GO_MEMBER(placement_settings, member) \
+    }
 #define PLACEMENT_FIELDS \
     SETTING("primary_region", GO_STRING, primary_region), SETTING("regions", GO_STRING, regions), \
-    SETTING("learners", GO_UINT, learners), SETTING("followers", GO_UINT, followers), \
-    SETTING("voters", GO_UINT, voters), SETTING("schedule", GO_STRING, schedule), \
-    SETTING("constraints", GO_STRING, constraints), SETTING("leader_constraints", GO_STRING, leader_constraints), \
-    SETTING("learner_constraints", GO_STRING, learner_constraints), \
-    SETTING("follower_constraints", GO_STRING, follower_constraints), \
-    SETTING("voter_constraints", GO_STRING, voter_constraints)
+        SETTING("learners", GO_UINT, learners), SETTING("followers", GO_UINT, followers), \
+        SETTING("voters", GO_UINT, voters), SETTING("schedule", GO_STRING, schedule), \
+        SETTING("constraints", GO_STRING, constraints), SETTING("leader_constraints", GO_STRING, leader_constraints), \
+        SETTING("learner_constraints", GO_STRING, learner_constraints), \
+        SETTING("follower_constraints", GO_STRING, follower_constraints), \
+        SETTING("voter_constraints", GO_STRING, voter_constraints)
 
 static const go_field placement_fields[] = {PLACEMENT_FIELDS};
 
 #define POLICY_REF \
     GO_KEY("policy_ref_info", GO_POINTER), KEEP(policy), .type = TARGET(policy_ref, policy_ref_fields), \
-    .kept_with = DIALECT_KEEP_PLACEMENT
+                                                         .kept_with = DIALECT_KEEP_PLACEMENT
 #define DIRECT_PLACEMENT \
     GO_KEY("placement_settings", GO_POINTER), KEEP(placement), .type = TARGET(placement_settings, placement_fields), \
-    SINCE(SCHEMA_DIRECT_PLACEMENT)
+                                                               SINCE(SCHEMA_DIRECT_PLACEMENT)
 
 #define OWNER field_type
 static const go_field type_fields[] = {
@@ -112,11 +116,14 @@ static const go_field index_fields[] = {
     {GO_KEY("is_invisible", GO_BOOL), KEEP(invisible)},
     {GO_KEY("is_global", GO_BOOL), KEEP(global)},
     {GO_KEY("mv_index", GO_BOOL), KEEP(multi_valued), SINCE(SCHEMA_MULTI_VALUED_INDEX)},
-    {GO_KEY("vector_index", GO_POINTER), KEEP(distance_metric), .type = TARGET(slice, vector_fields), SINCE(SCHEMA_VECTOR_INDEX)},
+    {GO_KEY("vector_index", GO_POINTER), KEEP(distance_metric), .type = TARGET(slice, vector_fields),
+     SINCE(SCHEMA_VECTOR_INDEX)},
     {GO_KEY("inverted_index", GO_OPAQUE), KEEP(inverted), SINCE(SCHEMA_COLUMNAR_AND_PARTIAL_INDEXES)},
-    {GO_KEY("full_text_index", GO_POINTER), KEEP(full_text_parser), .type = TARGET(slice, full_text_fields), SINCE(SCHEMA_COLUMNAR_AND_PARTIAL_INDEXES)},
+    {GO_KEY("full_text_index", GO_POINTER), KEEP(full_text_parser), .type = TARGET(slice, full_text_fields),
+     SINCE(SCHEMA_COLUMNAR_AND_PARTIAL_INDEXES)},
     {GO_KEY("condition_expr_string", GO_STRING), KEEP(condition), SINCE(SCHEMA_COLUMNAR_AND_PARTIAL_INDEXES)},
-    {GO_KEY("affect_column", GO_LIST), .item = ITEMS(index_part, index_part_fields), OPTIONAL, SINCE(SCHEMA_COLUMNAR_AND_PARTIAL_INDEXES)},
+    {GO_KEY("affect_column", GO_LIST), .item = ITEMS(index_part, index_part_fields), OPTIONAL,
+     SINCE(SCHEMA_COLUMNAR_AND_PARTIAL_INDEXES)},
 };
 #undef OWNER
 
@@ -279,7 +286,8 @@ static const go_field table_fields[] = {
     {GO_KEY("sequence", GO_POINTER), KEEP(sequence), .type = TARGET(sequence_info, sequence_fields)},
     {GO_KEY("Lock", GO_OPAQUE)},
     {GO_KEY("version", GO_UINT), KEEP(version)},
-    {GO_KEY("tiflash_replica", GO_POINTER), KEEP(tiflash), .type = TARGET(tiflash_replica, tiflash_fields), .kept_with = DIALECT_KEEP_TIFLASH},
+    {GO_KEY("tiflash_replica", GO_POINTER), KEEP(tiflash), .type = TARGET(tiflash_replica, tiflash_fields),
+     .kept_with = DIALECT_KEEP_TIFLASH},
     {GO_KEY("tiflash_mode", GO_STRING), SINCE(SCHEMA_TIFLASH_MODE)},
     {GO_KEY("is_columnar", GO_BOOL)},
     {GO_KEY("temp_table_type", GO_INT), KEEP(temporary)},
@@ -291,7 +299,8 @@ static const go_field table_fields[] = {
     {GO_KEY("ttl_info", GO_POINTER), KEEP(ttl), .type = TARGET(ttl_info, ttl_fields), SINCE(SCHEMA_TTL)},
     {GO_KEY("is_active_active", GO_BOOL), OPTIONAL, SINCE(SCHEMA_TABLE_MODES)},
     {GO_KEY("softdelete_info", GO_OPAQUE), OPTIONAL, SINCE(SCHEMA_TABLE_MODES)},
-    {GO_KEY("affinity", GO_POINTER), KEEP(affinity), .type = TARGET(slice, affinity_fields), OPTIONAL, SINCE(SCHEMA_AFFINITY)},
+    {GO_KEY("affinity", GO_POINTER), KEEP(affinity), .type = TARGET(slice, affinity_fields), OPTIONAL,
+     SINCE(SCHEMA_AFFINITY)},
     {GO_KEY("revision", GO_UINT), SINCE(SCHEMA_REVISION)},
     {GO_KEY("mode", GO_UINT), OPTIONAL, SINCE(SCHEMA_TABLE_MODES)},
 };
@@ -329,13 +338,15 @@ static status place_columns(table_info *table, arena *memory, error *err)
         if (column->state != STATE_PUBLIC)
             continue;
         if ((uint64_t)column->offset >= table->columns.count)
-            return error_set(err, ST_CORRUPT, "a column has offset %" PRId64 " among %zu", column->offset, table->columns.count);
+            return error_set(err, ST_CORRUPT, "a column has offset %" PRId64 " among %zu", column->offset,
+                             table->columns.count);
         table->public_columns[column->offset] = column;
     }
     FOR_EACH(index, table->indexes)
         FOR_EACH(part, index->parts)
             if (index->state == STATE_PUBLIC && (uint64_t)part->offset >= table->columns.count)
-                return error_set(err, ST_CORRUPT, "an index uses column offset %" PRId64 " among %zu", part->offset, table->columns.count);
+                return error_set(err, ST_CORRUPT, "an index uses column offset %" PRId64 " among %zu", part->offset,
+                                 table->columns.count);
     return ST_OK;
 }
 

@@ -220,7 +220,8 @@ static inline bool table_has_auto_random_range(const table_info *table)
 
 struct tally;
 
-/* `size`, unless NULL, is given the bytes that each release would write for the table. The offsets of what is public are checked. */
+/* `size`, unless NULL, is given the bytes that each release would write for the table. The offsets of what is public
+ * are checked. */
 MUST_USE status table_info_parse(slice json, arena *memory, struct tally *size, table_info *out, error *err);
 MUST_USE status database_info_parse(slice json, arena *memory, database_info *out, error *err);
 MUST_USE status policy_info_parse(slice json, arena *memory, policy_info *out, error *err);

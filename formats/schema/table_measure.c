@@ -106,8 +106,8 @@ static void count_id(table_measure *measure, int64_t id)
     measure->id_digits += (uint32_t)signed_digits(id);
 }
 
-status table_measure_json(table_measurer *scratch, slice json, arena *memory, table_info *table,
-                          table_measure *measure, error *err)
+status table_measure_json(table_measurer *scratch, slice json, arena *memory, table_info *table, table_measure *measure,
+                          error *err)
 {
     tally_clear(&scratch->json);
     tally_clear(&scratch->query);

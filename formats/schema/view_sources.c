@@ -42,7 +42,7 @@ static void take_name(view_scanner *s, view_source_handler *handle, void *contex
 
 static void take_keyword(view_scanner *s)
 {
-    static const char *const after_from[] = {"WHERE", "GROUP", "HAVING", "WINDOW", "ORDER",
+    static const char *const after_from[] = {"WHERE", "GROUP", "HAVING", "WINDOW",   "ORDER",
                                              "LIMIT", "UNION", "EXCEPT", "INTERSECT"};
     size_t length = 0;
     while (length < s->rest.len && (ascii_is_letter(s->rest.ptr[length]) || s->rest.ptr[length] == '_'))
