@@ -3,6 +3,7 @@
 #include "analyzer/model/relations/claims.h"
 #include "formats/base/redact.h"
 #include "formats/base/utf8.h"
+#include "formats/log/template.h"
 
 #include <inttypes.h>
 
@@ -133,6 +134,16 @@ void log_draft_keep(log_draft *draft, const char *key, slice value)
 void log_draft_keep_number(log_draft *draft, const char *key, int64_t number)
 {
     log_draft_keep_list(draft, key, slice_of(arena_printf(&draft->memory, "%" PRId64, number)));
+}
+
+bool log_draft_keep_values(log_draft *draft, const char *template, slice text)
+{
+    template_values values;
+    if (!template_search(template, text, &values))
+        return false;
+    for (size_t i = 0; i < values.count; i++)
+        log_draft_keep(draft, arena_copy(&draft->memory, values.items[i].name), values.items[i].text);
+    return true;
 }
 
 void log_draft_claim(log_draft *draft, const char *name, slice value, const char *source)

@@ -65,6 +65,9 @@ slice log_draft_message(log_draft *draft);
 void log_draft_keep(log_draft *draft, const char *key, slice value);
 void log_draft_keep_number(log_draft *draft, const char *key, int64_t number);
 
+/* Keeps each hole of a template (formats/log/template.h) under its name. False if `text` does not match. */
+bool log_draft_keep_values(log_draft *draft, const char *template, slice text);
+
 /* Unclipped and unredacted: for a list of table names or ids. */
 void log_draft_keep_list(log_draft *draft, const char *key, slice value);
 

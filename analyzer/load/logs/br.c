@@ -3,14 +3,6 @@
 #include "analyzer/load/br_errors.h"
 #include "formats/log/template.h"
 
-static void keep_values(log_draft *draft, const char *template, slice text)
-{
-    template_values values;
-    if (template_search(template, text, &values))
-        for (size_t i = 0; i < values.count; i++)
-            log_draft_keep(draft, arena_copy(&draft->memory, values.items[i].name), values.items[i].text);
-}
-
 static bool has_release(const log_entry *entry)
 {
     return log_entry_field(entry, SLICE("release-version"));
@@ -24,7 +16,7 @@ static void read_old_banner(log_draft *draft)
 
 static void read_ids(log_draft *draft)
 {
-    keep_values(draft, "ID:[{#first},{#end})", log_draft_value(draft, "ids"));
+    (void)log_draft_keep_values(draft, "ID:[{#first},{#end})", log_draft_value(draft, "ids"));
 }
 
 static bool has_step(const log_entry *entry)
@@ -72,8 +64,8 @@ static void read_summary(log_draft *draft)
     slice message = log_draft_message(draft);
     size_t end = MIN_OF(slice_find_nocase(message, "success"), slice_find_nocase(message, "failed"));
     log_draft_keep(draft, "task", slice_trim(slice_head(message, end)));
-    keep_values(draft, "total restore files: {#files}", message);
-    keep_values(draft, "total kv: {#kvs}", message);
+    (void)log_draft_keep_values(draft, "total restore files: {#files}", message);
+    (void)log_draft_keep_values(draft, "total kv: {#kvs}", message);
     read_error(draft);
 }
 
@@ -82,7 +74,7 @@ static void read_console_start(log_draft *draft)
 {
     template_values parts;
     zoned_moment time;
-    keep_values(draft, "Detail BR log in {path}", draft->text);
+    (void)log_draft_keep_values(draft, "Detail BR log in {path}", draft->text);
     if (!template_search("br.log.{date}T{#hour}.{#minute}.{rest}", draft->text, &parts) || parts.count != 4)
         return;
     const template_value *part = parts.items;

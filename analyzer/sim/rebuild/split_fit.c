@@ -25,7 +25,7 @@ static table_span node_at(const split_fit *fit, uint32_t position)
 static bool agrees(const split_fit *fit, const fit_job *job, table_span node)
 {
     bool is_count_right = !job->count || job->count == node.count;
-    if (fit->may_skip)
+    if (fit->may_shrink)
         return is_count_right && (job->first == NO_ROW || job->first - node.start < node.count) &&
                (job->last == NO_ROW || job->last - node.start < node.count);
     return is_count_right && (job->first == NO_ROW || job->first == node.start) &&
