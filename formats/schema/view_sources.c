@@ -7,6 +7,7 @@ typedef struct {
     arena *memory;
     size_t depth;
     bool table_may_follow;
+    bool after_for; /* as in USE INDEX FOR ORDER BY, which ends no clause */
     /* By depth of parentheses. FROM in EXTRACT(... FROM ...) or TRIM has no SELECT at its depth. */
     struct {
         bool has_select, in_from;
@@ -59,8 +60,9 @@ static void take_keyword(view_scanner *s)
     }
     level->in_from |= opens_from;
     s->table_may_follow &= level->in_from;
-    for (size_t i = 0; i < COUNT_OF(after_from); i++)
+    for (size_t i = 0; i < COUNT_OF(after_from) && !s->after_for; i++)
         level->in_from &= !slice_is_nocase(word, after_from[i]);
+    s->after_for = slice_is_nocase(word, "FOR");
 }
 
 static void take_punctuation(view_scanner *s)

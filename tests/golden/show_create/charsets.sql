@@ -1,0 +1,21 @@
+-- v5.4.0
+CREATE TABLE `t` (
+  `a` varchar(10) CHARACTER SET latin1 COLLATE latin1_bin DEFAULT NULL,
+  `b` json CHARACTER SET utf8 COLLATE utf8_bin DEFAULT NULL,
+  `c` enum('x') DEFAULT NULL,
+  `d` varchar(10) DEFAULT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=gb18030 COLLATE=gb18030_bin
+-- v6.2.0
+CREATE TABLE `t` (
+  `a` varchar(10) DEFAULT NULL,
+  `b` json DEFAULT NULL,
+  `c` enum('x') CHARACTER SET binary COLLATE binary DEFAULT NULL,
+  `d` varchar(10) DEFAULT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=gb18030 COLLATE=gb18030_bin
+-- master
+CREATE TABLE `t` (
+  `a` varchar(10) DEFAULT NULL,
+  `b` json DEFAULT NULL,
+  `c` enum('x') CHARACTER SET binary COLLATE binary DEFAULT NULL,
+  `d` varchar(10) COLLATE gb18030_bin DEFAULT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=gb18030 COLLATE=gb18030_bin

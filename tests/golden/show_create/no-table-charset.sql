@@ -1,0 +1,5 @@
+-- v5.4.0
+CREATE TABLE `t` (
+  `a` varchar(10) DEFAULT NULL,
+  `b` varchar(10) CHARACTER SET utf8 COLLATE utf8_bin DEFAULT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin

@@ -1,0 +1,8 @@
+-- v5.4.0
+CREATE TEMPORARY TABLE `t` (
+  `d` date DEFAULT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin /*T! SHARD_ROW_ID_BITS=4 */ /*T![placement] PLACEMENT POLICY=`Ea``st` */ /* CACHED ON */ /*T![placement] PRIMARY_REGION="a" REGIONS="a,b" FOLLOWERS=2 CONSTRAINTS="[+x=y]" */
+-- v6.0.0
+CREATE TEMPORARY TABLE `t` (
+  `d` date DEFAULT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin /*T! SHARD_ROW_ID_BITS=4 */ /*T![placement] PLACEMENT POLICY=`Ea``st` */ /* CACHED ON */

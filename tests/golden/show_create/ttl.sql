@@ -1,0 +1,30 @@
+-- v5.4.0
+CREATE TABLE `t` (
+  `d` date DEFAULT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin
+PARTITION BY HASH (`d`) PARTITIONS 1
+-- v6.5.0
+CREATE TABLE `t` (
+  `d` date DEFAULT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin
+PARTITION BY HASH (`d`) PARTITIONS 1 /*T![ttl] TTL=`d` + INTERVAL '1:30' HOUR_MINUTE */ /*T![ttl] TTL_ENABLE='ON' */
+-- v6.6.0
+CREATE TABLE `t` (
+  `d` date DEFAULT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin
+PARTITION BY HASH (`d`) PARTITIONS 1 /*T![ttl] TTL=`d` + INTERVAL '1:30' HOUR_MINUTE */ /*T![ttl] TTL_ENABLE='OFF' */ /*T![ttl] TTL_JOB_INTERVAL='' */
+-- v7.0.0
+CREATE TABLE `t` (
+  `d` date DEFAULT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin
+PARTITION BY HASH (`d`) PARTITIONS 1 /*T![ttl] TTL=`d` + INTERVAL '1:30' HOUR_MINUTE */ /*T![ttl] TTL_ENABLE='OFF' */ /*T![ttl] TTL_JOB_INTERVAL='1h' */
+-- v8.5.5
+CREATE TABLE `t` (
+  `d` date DEFAULT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin
+PARTITION BY HASH (`d`) PARTITIONS 1 /*T![ttl] TTL=`d` + INTERVAL '1:30' HOUR_MINUTE */ /*T![ttl] TTL_ENABLE='OFF' */ /*T![ttl] TTL_JOB_INTERVAL='1h' */ /*T![affinity] AFFINITY='partition' */
+-- master
+CREATE TABLE `t` (
+  `d` date DEFAULT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin /*T![ttl] TTL=`d` + INTERVAL '1:30' HOUR_MINUTE */ /*T![ttl] TTL_ENABLE='OFF' */ /*T![ttl] TTL_JOB_INTERVAL='1h' */ /*T![affinity] AFFINITY='partition' */
+PARTITION BY HASH (`d`) PARTITIONS 1
