@@ -10,7 +10,8 @@ static void check_rendering(const table_digest *table, dialect br)
     buf text = {0};
     tally size = {0};
     show_create(table->info, br, NULL, &text);
-    go_json_tally_text(&size, (condition){0}, (condition){.br_has = DOES(JSON_SHORT_CONTROL_ESCAPES)}, buf_slice(&text));
+    go_json_tally_text(&size, (condition){0}, (condition){.br_has = DOES(JSON_SHORT_CONTROL_ESCAPES)},
+                       buf_slice(&text));
     FOR_EACH(term, size.terms)
         size.base += condition_holds(term->when, br, br) ? term->bytes : 0;
     assert(table_measure_sizes(&table->measure, br, br).query == (uint64_t)size.base);

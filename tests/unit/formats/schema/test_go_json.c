@@ -7,7 +7,7 @@ TEST(each_character_takes_what_go_writes_for_it)
         const char *text;
         size_t bytes;
     } cases[] = {
-        {"/'\x7f=$", 5}, {"\"\\\n\r\t", 10}, {"\b\f\x01\x1f", 24},    {"<>&", 18},
+        {"/'\x7f=$", 5}, {"\"\\\n\r\t", 10},  {"\b\f\x01\x1f", 24}, {"<>&", 18},
         {"中😀", 7},      {"\xef\xbf\xbd", 3}, {"\u2028\u2029", 12}, {"\xff\xe4\xb8", 18},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

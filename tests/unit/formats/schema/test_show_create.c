@@ -88,8 +88,9 @@ TEST(the_measure_equals_the_text_on_every_release)
 
 TEST(old_collations_change_the_default_of_gbk)
 {
-    const table_digest *table = digest_of("{'name':'t','charset':'gbk','collate':'gbk_bin','cols':[{'name':'a','state':5,"
-                                          "'type':{'Tp':252,'Flag':4096,'Charset':'gbk','Collate':'gbk_bin'}}]}");
+    const table_digest *table =
+        digest_of("{'name':'t','charset':'gbk','collate':'gbk_bin','cols':[{'name':'a','state':5,"
+                  "'type':{'Tp':252,'Flag':4096,'Charset':'gbk','Collate':'gbk_bin'}}]}");
     assert_non_null(strstr(text_of(table, RELEASE(6, 5, 2), 0), "`a` text COLLATE gbk_bin\n"));
     assert_non_null(strstr(text_of(table, RELEASE(6, 5, 2), DIALECT_OLD_COLLATIONS), "`a` text\n"));
     assert_measure_fits_text(table, RELEASE(6, 5, 2));

@@ -32,7 +32,8 @@ TEST(each_trait_comes_from_its_key_alone)
         {"'constraint_info':[{}],'affinity':{}", TRAIT_CHECK_CONSTRAINT | TRAIT_AFFINITY},
         {"'index_info':[{'mv_index':true},{'is_global':true}]", TRAIT_MULTI_VALUED_INDEX | TRAIT_GLOBAL_INDEX},
         {"'index_info':[{'vector_index':{}},{'inverted_index':{}}]", TRAIT_VECTOR_INDEX | TRAIT_INVERTED_INDEX},
-        {"'index_info':[{'full_text_index':{},'condition_expr_string':'1'}]", TRAIT_FULL_TEXT_INDEX | TRAIT_PARTIAL_INDEX},
+        {"'index_info':[{'full_text_index':{},'condition_expr_string':'1'}]",
+         TRAIT_FULL_TEXT_INDEX | TRAIT_PARTIAL_INDEX},
         {"'cols':[{'type':{'Tp':225}},{'type':{'Tp':3,'Flag':512}}]", TRAIT_VECTOR_COLUMN | TRAIT_AUTO_INCREMENT},
         {"'partition':{'type':4}", TRAIT_PARTITIONED | TRAIT_KEY_PARTITION},
         {"'charset':'GBK','cols':[{'type':{'Charset':'gb18030'}}]", TRAIT_TABLE_GBK | TRAIT_COLUMN_GB18030},
@@ -46,10 +47,10 @@ TEST(each_trait_comes_from_its_key_alone)
 
 TEST(partitions_give_their_ids_and_each_policy_once)
 {
-    const table_digest *table = digest_of(
-        "{'id':100,'policy_ref_info':{'name':'a'},'tiflash_replica':{'Count':2,'LocationLabels':['zone']},"
-        "'fk_info':[{'ref_schema':'D','ref_table':'P'},{'ref_table':'q'}],'partition':{'definitions':"
-        "[{'id':1001,'policy_ref_info':{'name':'b'}},{'id':99,'policy_ref_info':{'name':'a'}}]}}");
+    const table_digest *table =
+        digest_of("{'id':100,'policy_ref_info':{'name':'a'},'tiflash_replica':{'Count':2,'LocationLabels':['zone']},"
+                  "'fk_info':[{'ref_schema':'D','ref_table':'P'},{'ref_table':'q'}],'partition':{'definitions':"
+                  "[{'id':1001,'policy_ref_info':{'name':'b'}},{'id':99,'policy_ref_info':{'name':'a'}}]}}");
     assert_int_equal(table->partition_ids.count, 2);
     assert_int_equal(table->partition_ids.items[0], 1001);
     assert_int_equal(table->measure.lowest_id, 99);
@@ -97,7 +98,8 @@ TEST(a_view_names_its_sources_and_nothing_else)
         {"SELECT 1 FROM ((`d`.`a`) JOIN `d`.`b`), `d`.`c` ORDER BY `a`.`x`,`b`.`y`", "d.a:0 d.b:0 d.c:0"},
         {"SELECT 1 FROM (SELECT `t`.`a`,`t`.`b` FROM `d`.`t`) AS `s` STRAIGHT_JOIN `d`.`t`", "d.t:0"},
         {"SELECT STRAIGHT_JOIN `t`.`a`,EXTRACT(DAY FROM `t`.`b`) FROM `d`.`t` WHERE `a` IN (1,`t`.`b`)", "d.t:0"},
-        {"WITH `w` AS (SELECT 1 FROM `d`.`t`) SELECT 1 FROM `w` UNION SELECT `u`.`a`,`u`.`b` FROM `d`.`u`", "d.t:0 d.u:0"},
+        {"WITH `w` AS (SELECT 1 FROM `d`.`t`) SELECT 1 FROM `w` UNION SELECT `u`.`a`,`u`.`b` FROM `d`.`u`",
+         "d.t:0 d.u:0"},
         {"SELECT _UTF8MB4\\u0027 FROM `x`.`y` \\u0027\\u0027\\u0027 FROM `d`.`t`", "d.t:0"},
         {"SELECT \\u0027a\\\\\\\\\\u0027 FROM `d`.`t`", "d.t:0"},
         {"SELECT 1 FROM `d`.`t` USE INDEX FOR ORDER BY (`i`) JOIN `d`.`u`", "d.t:0 d.u:0"},

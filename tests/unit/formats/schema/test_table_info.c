@@ -37,7 +37,8 @@ TEST(bad_text_becomes_the_replacement_character)
 TEST(limits_that_br_debug_decode_rounded_are_read)
 {
     const table_info *table = digest_of("{'update_timestamp':18446744073709552000,'sequence':{'sequence_max_value':"
-                                        "9223372036854776000,'sequence_min_value':-9223372036854776000}}")->info;
+                                        "9223372036854776000,'sequence_min_value':-9223372036854776000}}")
+                                  ->info;
     assert_true(table->updated == UINT64_MAX);
     assert_true(table->sequence->max_value == INT64_MAX);
     assert_true(table->sequence->min_value == INT64_MIN);
@@ -99,14 +100,16 @@ TEST(databases_and_policies_are_read)
     error err;
     assert_ok(database_info_parse(SLICE("{\"id\":4,\"db_name\":\"Shop\",\"charset\":\"gbk\",\"Deprecated\":{},"
                                         "\"policy_ref_info\":{\"id\":1,\"name\":\"East\"}}"),
-                                  &memory, &database, &err), &err);
+                                  &memory, &database, &err),
+              &err);
     assert_int_equal(database.id, 4);
     assert_slice_is(database.name.lower, "shop");
     assert_slice_is(database.charset, "gbk");
     assert_slice_is(database.policy->name.original, "East");
 
     assert_ok(policy_info_parse(SLICE("{\"regions\":\"a,b\",\"followers\":2,\"id\":3,\"name\":\"East\",\"state\":5}"),
-                                &memory, &policy, &err), &err);
+                                &memory, &policy, &err),
+              &err);
     assert_slice_is(policy.settings.regions, "a,b");
     assert_int_equal(policy.settings.followers, 2);
     assert_slice_is(policy.name.lower, "east");
@@ -116,4 +119,5 @@ RUN_TESTS(cmocka_unit_test(other_spellings_of_a_table_read_and_measure_alike),
           cmocka_unit_test(bad_text_becomes_the_replacement_character),
           cmocka_unit_test(limits_that_br_debug_decode_rounded_are_read),
           cmocka_unit_test(what_br_could_not_use_is_refused), cmocka_unit_test(a_table_cut_anywhere_is_refused),
-          cmocka_unit_test(a_definition_may_not_swell_past_the_limit), cmocka_unit_test(databases_and_policies_are_read))
+          cmocka_unit_test(a_definition_may_not_swell_past_the_limit),
+          cmocka_unit_test(databases_and_policies_are_read))
