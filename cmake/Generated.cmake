@@ -38,6 +38,7 @@ function(embed_texts name)
 endfunction()
 embed_texts(rule_pages docs/rules/*.md)
 embed_texts(stylesheet analyzer/report/*.css)
+embed_texts(case_schema analyzer/report/*.sql)
 
 # formats/backup/NAME.proto is included as "formats/backup/NAME.pb-c.h".
 find_program(PROTOC_C protoc-c REQUIRED)

@@ -20,23 +20,6 @@ static bool parse_percent(const char *value, double *percent)
     return end != value && (text_equal(end, "") || text_equal(end, "%")) && *percent >= 0 && *percent <= 100;
 }
 
-static status check_rule_name(const option *known, const char *value, error *err)
-{
-    suggestion near = {.word = value};
-    const rule *declared = NULL;
-    for (size_t number = 0; (declared = rule_by_number(number)); number++) {
-        if (text_equal(declared->id, value) || text_equal(declared->group, value))
-            return ST_OK;
-        suggestion_consider(&near, declared->id);
-        suggestion_consider(&near, declared->group);
-    }
-    if (near.best)
-        return error_set(err, ST_USAGE, "--%s: no rule or group is called \"%s\"; did you mean %s?", known->name, value,
-                         near.best);
-    return error_set(err, ST_USAGE, "--%s: no rule or group is called \"%s\"; brlint explain lists them", known->name,
-                     value);
-}
-
 /* What the option takes, if `value` is not that; else NULL. */
 static const char *unmet_expectation(const option *known, const char *value)
 {
@@ -70,10 +53,10 @@ status arguments_add(arguments *args, const option *known, const char *value, co
     const char *expectation = unmet_expectation(known, value);
     if (expectation)
         return error_set(err, ST_USAGE, "--%s takes %s, not \"%s\"", known->name, expectation, value);
-    status st = known->type == OPTION_RULE ? check_rule_name(known, value, err) : ST_OK;
-    if (st == ST_OK)
-        *vec_push(&args->given) = (given_option){known, arena_copy(&args->memory, slice_of(value)), origin};
-    return st;
+    if (known->type == OPTION_RULE && rule_name_check(value, err) != ST_OK)
+        return error_wrap(err, ST_USAGE, "--%s", known->name);
+    *vec_push(&args->given) = (given_option){known, arena_copy(&args->memory, slice_of(value)), origin};
+    return ST_OK;
 }
 
 static const option *option_with_letter(const command *cmd, char letter)

@@ -2,6 +2,7 @@
 
 #include "analyzer/cli/output.h"
 #include "analyzer/load/baseline_file.h"
+#include "analyzer/report/case_file.h"
 #include "analyzer/rules/family.h"
 #include "analyzer/rules/gate.h"
 
@@ -33,19 +34,39 @@ status judge(const case_model *c, const arguments *args, const char *const *grou
 
 static void write_report(const result *r, const arguments *args, delivery how, const output *out)
 {
-    if (output_is_json(args)) {
+    const char *format = argument_text(args, "format");
+    page p = output_page(out);
+    if (text_equal(format, "json"))
         report_json(r, how.extend_json, out->file);
-    } else {
-        page p = output_page(out);
+    else if (text_equal(format, "junit"))
+        report_junit(r, out->file);
+    else if (text_equal(format, "sarif"))
+        report_sarif(r, out->file);
+    else if (text_equal(format, "html"))
+        report_html(r, out->file);
+    else
         report_text(r, argument_flag(args, "verbose"), &p);
-    }
+}
+
+static status save_case(const result *r, const arguments *args, const char *path, error *err)
+{
+    output out;
+    status st = output_open_path(args, path, &out, err);
+    if (st == ST_OK && !out.temporary)
+        st = error_set(err, ST_USAGE, "--case needs a regular file, and %s is not one", path);
+    if (st == ST_OK && (st = case_file_write(r, out.temporary, err)) != ST_OK)
+        error_wrap(err, st, "cannot write: %s", path);
+    return output_close(&out, st, err);
 }
 
 status deliver(const case_model *c, const arguments *args, delivery how, int *exit_code, error *err)
 {
     result r;
     output out = {0};
+    const char *case_path = argument_text(args, "case");
     status st = judge(c, args, how.groups, &r, err);
+    if (st == ST_OK && case_path)
+        st = save_case(&r, args, case_path, err);
     if (st == ST_OK && (st = output_open(args, &out, err)) == ST_OK)
         write_report(&r, args, how, &out);
     *exit_code = (int)r.verdict;

@@ -1,7 +1,7 @@
 /* The JSON report. docs/report.schema.json describes it; keys are only ever added. */
 #include "analyzer/report/report.h"
 
-static void put_inputs(json_writer *w, const case_model *c)
+void json_put_inputs(json_writer *w, const case_model *c)
 {
     json_begin_array(w, "inputs");
     FOR_EACH(input, input_rows(c)) {
@@ -38,7 +38,7 @@ static void put_assumptions(json_writer *w, const result *r)
     json_end_array(w);
 }
 
-static void put_subjects(json_writer *w, const finding *f)
+void json_put_finding_subjects(json_writer *w, const finding *f)
 {
     json_begin_array(w, "tables");
     FOR_EACH(table, f->tables) {
@@ -85,7 +85,7 @@ static void put_finding(json_writer *w, const case_model *c, const finding *f)
     json_put_text(w, "remedy", remedy.len ? buf_text(&remedy) : NULL);
     buf_free(&remedy);
 
-    put_subjects(w, f);
+    json_put_finding_subjects(w, f);
     json_begin_array(w, "evidence");
     FOR_EACH(item, f->evidence) {
         json_begin_object(w, NULL);
@@ -127,7 +127,7 @@ void report_json(const result *r, json_extension *extend, FILE *file)
     json_begin_object(&w, NULL);
     json_put_int(&w, "report_version", REPORT_VERSION);
     json_put_text(&w, "verdict", verdict_name(r->verdict));
-    put_inputs(&w, r->c);
+    json_put_inputs(&w, r->c);
     put_assumptions(&w, r);
     json_begin_array(&w, "findings");
     FOR_EACH(f, r->findings)

@@ -18,12 +18,6 @@ typedef struct {
     buf line;
 } text_report;
 
-static buf *new_line(text_report *t)
-{
-    t->line.len = 0;
-    return &t->line;
-}
-
 static void put_label(text_report *t, const char *label)
 {
     page_pad_to(t->page, LABEL_COLUMN);
@@ -41,8 +35,7 @@ static void put_verdict(text_report *t)
              v == VERDICT_CLEAN      ? "CLEAN"
              : v == VERDICT_FINDINGS ? "FINDINGS"
                                      : "INCONCLUSIVE");
-    put_tally(new_line(t), t->r);
-    page_line(t->page, 0, STYLE_PLAIN, ": %s", buf_text(&t->line));
+    page_line(t->page, 0, STYLE_PLAIN, ": %s", tally(&t->line, t->r));
     FOR_EACH(sentence, t->r->unmet_requirements)
         page_wrap(t->page, LABEL_COLUMN, STYLE_PLAIN, "%s", *sentence);
 }
@@ -52,7 +45,7 @@ static void put_evidence(text_report *t, const finding *f, size_t most)
     size_t shown = MIN_OF(f->evidence.count, most);
     for (size_t i = 0; i < shown; i++) {
         const evidence *item = &f->evidence.items[i];
-        put_place(new_line(t), t->r->c, item->at);
+        place_text(&t->line, t->r->c, item->at);
         buf_put_text(&t->line, t->line.len ? ": " : "");
 
         /* Runs of spaces are only the padding of a box table. */
@@ -101,19 +94,16 @@ static void put_finding(text_report *t, const finding *f)
     page_newline(t->page);
     page_put(t->page, styles[f->severity], "%s", severity_name(f->severity));
     page_put(t->page, STYLE_BOLD, " %s", f->rule);
-    put_standing(new_line(t), f);
-    page_line(t->page, 0, STYLE_PLAIN, " (%s)", buf_text(&t->line));
+    page_line(t->page, 0, STYLE_PLAIN, " (%s)", standing(&t->line, f));
     page_wrap(t->page, LABEL_COLUMN, STYLE_PLAIN, "%s", f->message);
 
     if (f->tables.count) {
         put_label(t, plural(f->tables.count, "Table", "Tables"));
-        put_table_list(new_line(t), f, t->most.names);
-        page_wrap(t->page, VALUE_COLUMN, STYLE_PLAIN, "%s", buf_text(&t->line));
+        page_wrap(t->page, VALUE_COLUMN, STYLE_PLAIN, "%s", table_list(&t->line, f, t->most.names));
     }
     if (f->jobs.count) {
         put_label(t, plural(f->jobs.count, "Job", "Jobs"));
-        put_job_list(new_line(t), f, t->most.names);
-        page_wrap(t->page, VALUE_COLUMN, STYLE_PLAIN, "%s", buf_text(&t->line));
+        page_wrap(t->page, VALUE_COLUMN, STYLE_PLAIN, "%s", job_list(&t->line, f, t->most.names));
     }
     put_evidence(t, f, f->severity == SEV_NOTE ? t->most.evidence_lines / 3 : t->most.evidence_lines);
     if (f->remedy.count)
@@ -148,11 +138,11 @@ static void put_omissions(text_report *t)
     page_newline(t->page);
     page_line(t->page, 0, STYLE_BOLD, "Not checked");
     FOR_EACH(checked, t->r->checks) {
-        if (!is_first_with_its_reason(t->r, checked))
+        const char *rules = rules_skipped_with(&t->line, t->r, checked, t->most.rule_ids);
+        if (!rules)
             continue;
-        put_checks_skipped_like(new_line(t), t->r, checked, t->most.rule_ids);
         put_label(t, "-");
-        page_wrap(t->page, LABEL_COLUMN + 2, STYLE_PLAIN, "%s: %s", buf_text(&t->line), checked->reason);
+        page_wrap(t->page, LABEL_COLUMN + 2, STYLE_PLAIN, "%s: %s", rules, checked->reason);
     }
     FOR_EACH(folder, folders) {
         put_label(t, "-");

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-void put_tally(buf *out, const result *r)
+const char *tally(buf *scratch, const result *r)
 {
     size_t by_severity[SEV_ERROR + 1] = {0};
     size_t waived = 0;
@@ -12,14 +12,12 @@ void put_tally(buf *out, const result *r)
         by_severity[(*f)->severity]++;
         waived += (*f)->waiver != WAIVER_NONE;
     }
-    const char *separator = "";
+    scratch->len = 0;
     for (int level = SEV_ERROR; level >= SEV_NOTE; level--)
-        if (by_severity[level]) {
-            buf_printf(out, "%s%s", separator, human_count(by_severity[level], severity_name((severity)level)).text);
-            separator = ", ";
-        }
+        if (by_severity[level])
+            buf_printf(scratch, "%s%s", scratch->len ? ", " : "", human_count(by_severity[level], severity_name((severity)level)).text);
     if (waived)
-        buf_printf(out, " (%s not counted)", human_number(waived).text);
+        buf_printf(scratch, " (%s not counted)", human_number(waived).text);
 
     size_t passed = 0;
     size_t skipped = 0;
@@ -27,11 +25,11 @@ void put_tally(buf *out, const result *r)
         passed += checked->state == CHECK_PASSED;
         skipped += check_is_skipped(checked);
     }
-    buf_printf(out, "%s. %s passed, %zu skipped.", r->findings.count ? "" : "nothing found",
-               human_count(passed, "check").text, skipped);
+    buf_printf(scratch, "%s. %s passed, %zu skipped.", r->findings.count ? "" : "nothing found", human_count(passed, "check").text, skipped);
+    return buf_text(scratch);
 }
 
-void put_table_name(buf *out, const table_ref *table)
+static void put_table_label(buf *out, const table_ref *table)
 {
     if (table->name)
         buf_printf(out, "%s%s%s", table->db ? table->db : "", table->db ? "." : "", table->name);
@@ -41,62 +39,80 @@ void put_table_name(buf *out, const table_ref *table)
         buf_printf(out, "table id %" PRId64, table->id);
 }
 
-void put_place(buf *out, const case_model *c, location at)
+const char *table_label(buf *scratch, const table_ref *table)
 {
-    if (at.input == NO_ROW)
-        return;
-    buf_put_text(out, input_at(c, at.input)->path);
-    if (at.line)
-        buf_printf(out, ":%" PRIu32, at.line);
+    scratch->len = 0;
+    put_table_label(scratch, table);
+    return buf_text(scratch);
 }
 
-static void put_remainder(buf *out, size_t count, size_t most)
+const char *place_text(buf *scratch, const case_model *c, location at)
+{
+    scratch->len = 0;
+    if (at.input != NO_ROW)
+        buf_put_text(scratch, input_at(c, at.input)->path);
+    if (at.input != NO_ROW && at.line)
+        buf_printf(scratch, ":%" PRIu32, at.line);
+    return buf_text(scratch);
+}
+
+static const char *end_list(buf *list, size_t count, size_t most)
 {
     if (count > most)
-        buf_printf(out, " and %s more", human_number(count - most).text);
+        buf_printf(list, " and %s more", human_number(count - most).text);
+    return buf_text(list);
 }
 
-void put_table_list(buf *out, const finding *f, size_t most)
+const char *table_list(buf *scratch, const finding *f, size_t most)
 {
+    scratch->len = 0;
     for (size_t i = 0; i < MIN_OF(f->tables.count, most); i++) {
-        buf_put_text(out, i ? ", " : "");
-        put_table_name(out, &f->tables.items[i]);
+        buf_put_text(scratch, i ? ", " : "");
+        put_table_label(scratch, &f->tables.items[i]);
     }
-    put_remainder(out, f->tables.count, most);
+    return end_list(scratch, f->tables.count, most);
 }
 
-void put_job_list(buf *out, const finding *f, size_t most)
+const char *job_list(buf *scratch, const finding *f, size_t most)
 {
+    scratch->len = 0;
     for (size_t i = 0; i < MIN_OF(f->jobs.count, most); i++)
-        buf_printf(out, "%s%" PRId64, i ? ", " : "", f->jobs.items[i]);
-    put_remainder(out, f->jobs.count, most);
+        buf_printf(scratch, "%s%" PRId64, i ? ", " : "", f->jobs.items[i]);
+    return end_list(scratch, f->jobs.count, most);
 }
 
-void put_standing(buf *out, const finding *f)
+const char *standing(buf *scratch, const finding *f)
 {
-    buf_put_text(out, certainty_name(f->certainty));
+    scratch->len = 0;
+    buf_put_text(scratch, certainty_name(f->certainty));
     if (f->waiver != WAIVER_NONE)
-        buf_put_text(out, f->waiver == WAIVER_IGNORED ? "; ignored" : "; in the baseline");
+        buf_put_text(scratch, f->waiver == WAIVER_IGNORED ? "; ignored" : "; in the baseline");
+    return buf_text(scratch);
 }
 
-static bool is_skipped_like(const check *other, const check *checked)
+const char *rules_skipped_with(buf *scratch, const result *r, const check *checked, size_t most)
 {
-    return check_is_skipped(other) && text_equal(other->reason, checked->reason);
-}
-
-bool is_first_with_its_reason(const result *r, const check *checked)
-{
-    FOR_EACH(other, r->checks)
-        if (is_skipped_like(other, checked))
-            return other == checked;
-    return false;
-}
-
-void put_checks_skipped_like(buf *out, const result *r, const check *checked, size_t most)
-{
+    scratch->len = 0;
     size_t count = 0;
-    FOR_EACH(other, r->checks)
-        if (is_skipped_like(other, checked) && count++ < most)
-            buf_printf(out, "%s%s", count > 1 ? ", " : "", other->rule->id);
-    put_remainder(out, count, most);
+    FOR_EACH(other, r->checks) {
+        if (!check_is_skipped(other) || !text_equal(other->reason, checked->reason))
+            continue;
+        if (count == 0 && other != checked)
+            return NULL;
+        if (count++ < most)
+            buf_printf(scratch, "%s%s", count > 1 ? ", " : "", other->rule->id);
+    }
+    return count ? end_list(scratch, count, most) : NULL;
+}
+
+const char *event_line(buf *scratch, const event_row *event)
+{
+    bool has_duration = event->when && event->until - event->when >= 1000;
+    scratch->len = 0;
+    buf_put_text(scratch, event->text);
+    if (event->folded)
+        buf_printf(scratch, " (and %s more like it%s", human_number(event->folded).text, has_duration ? ", over " : ")");
+    if (has_duration)
+        buf_printf(scratch, "%s%s)", event->folded ? "" : " (", human_duration(event->until - event->when).text);
+    return buf_text(scratch);
 }

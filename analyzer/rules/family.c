@@ -19,6 +19,26 @@ const rule *rule_by_number(size_t number)
     return NULL;
 }
 
+bool rule_is_named(const rule *declared, const char *name)
+{
+    return text_equal(declared->id, name) || text_equal(declared->group, name);
+}
+
+status rule_name_check(const char *name, error *err)
+{
+    suggestion near = {.word = name};
+    const rule *declared = NULL;
+    for (size_t number = 0; (declared = rule_by_number(number)); number++) {
+        if (rule_is_named(declared, name))
+            return ST_OK;
+        suggestion_consider(&near, declared->id);
+        suggestion_consider(&near, declared->group);
+    }
+    if (near.best)
+        return error_set(err, ST_USAGE, "no rule or group is called \"%s\"; did you mean %s?", name, near.best);
+    return error_set(err, ST_USAGE, "no rule or group is called \"%s\"; brlint explain lists them", name);
+}
+
 static bool is_listed(const char *const *groups, const char *group)
 {
     for (; *groups; groups++)

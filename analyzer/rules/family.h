@@ -19,5 +19,11 @@ typedef struct {
 /* Every declared rule, by number; NULL after the last. */
 const rule *rule_by_number(size_t number);
 
+/* `name` is an id or a group. */
+bool rule_is_named(const rule *declared, const char *name);
+
+/* ST_USAGE, with a suggestion, unless some rule is named so. */
+MUST_USE status rule_name_check(const char *name, error *err);
+
 /* Runs the rules of the NULL-ended `groups`, or all if that is NULL. The verdict is left to gate.h. */
 void rules_run(const case_model *c, const char *const *groups, result *out);

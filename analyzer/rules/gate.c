@@ -1,14 +1,11 @@
 #include "analyzer/rules/gate.h"
 
-static bool is_named_by(const rule *declared, const char *name)
-{
-    return text_equal(declared->id, name) || text_equal(declared->group, name);
-}
+#include "analyzer/rules/family.h"
 
 static bool is_ignored(const gate *wanted, const check *checked)
 {
     FOR_EACH(name, wanted->ignored)
-        if (checked && is_named_by(checked->rule, *name))
+        if (checked && rule_is_named(checked->rule, *name))
             return true;
     return false;
 }
@@ -18,7 +15,7 @@ static void enforce_requirement(const gate *wanted, const char *name, result *r)
     bool is_run = false;
     FOR_EACH(checked, r->checks) {
         const rule *declared = checked->rule;
-        if (!is_named_by(declared, name))
+        if (!rule_is_named(declared, name))
             continue;
         is_run = true;
 

@@ -81,6 +81,7 @@ story story_in_order(const case_model *c)
         event_row *line = line_repeated_by(&told, event);
         if (line) {
             line->count += event->count;
+            line->folded++;
             line->until = MAX_OF(line->until, MAX_OF(event->when, event->until));
         } else {
             *vec_push(&told) = *event;

@@ -16,6 +16,7 @@ typedef struct {
     uint32_t count; /* how many happenings it stands for; 0 means 1 */
     int64_t job_id; /* 0 if none */
     location at;
+    uint32_t folded; /* set by story_in_order(): the later events that this line stands for */
 } event_row;
 DECLARE_RELATION(event);
 
