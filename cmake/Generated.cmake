@@ -37,7 +37,7 @@ function(embed_texts name)
   write_generated("registry/${name}.inc" "${entries}")
 endfunction()
 embed_texts(rule_pages docs/rules/*.md)
-embed_texts(stylesheet analyzer/report/*.css)
+embed_texts(stylesheet analyzer/report/html/*.css)
 embed_texts(case_schema analyzer/report/*.sql)
 
 # formats/backup/NAME.proto is included as "formats/backup/NAME.pb-c.h".

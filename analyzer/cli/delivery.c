@@ -32,12 +32,12 @@ status judge(const case_model *c, const arguments *args, const char *const *grou
     return st;
 }
 
-static void write_report(const result *r, const arguments *args, delivery how, const output *out)
+static void write_report(const result *r, const arguments *args, const output *out)
 {
     const char *format = argument_text(args, "format");
     page p = output_page(out);
     if (text_equal(format, "json"))
-        report_json(r, how.extend_json, out->file);
+        report_json(r, out->file);
     else if (text_equal(format, "junit"))
         report_junit(r, out->file);
     else if (text_equal(format, "sarif"))
@@ -59,16 +59,16 @@ static status save_case(const result *r, const arguments *args, const char *path
     return output_close(&out, st, err);
 }
 
-status deliver(const case_model *c, const arguments *args, delivery how, int *exit_code, error *err)
+status deliver(const case_model *c, const arguments *args, const char *const *groups, int *exit_code, error *err)
 {
     result r;
     output out = {0};
     const char *case_path = argument_text(args, "case");
-    status st = judge(c, args, how.groups, &r, err);
+    status st = judge(c, args, groups, &r, err);
     if (st == ST_OK && case_path)
         st = save_case(&r, args, case_path, err);
     if (st == ST_OK && (st = output_open(args, &out, err)) == ST_OK)
-        write_report(&r, args, how, &out);
+        write_report(&r, args, &out);
     *exit_code = (int)r.verdict;
     result_free(&r);
     return output_close(&out, st, err);

@@ -36,7 +36,7 @@ static slice folder_part(const char *path)
     return (slice){path, slash == NOT_FOUND ? 0 : MAX_OF(slash, (size_t)1)};
 }
 
-static input_file describe(const char *path, uint64_t size, arena *memory)
+static input_file describe(const walk *w, const char *path, uint64_t size, arena *memory)
 {
     const char *slash = strrchr(path, '/');
     return (input_file){
@@ -44,6 +44,7 @@ static input_file describe(const char *path, uint64_t size, arena *memory)
         .folder = slash ? arena_copy(memory, folder_part(path)) : ".",
         .name = slash ? slash + 1 : path,
         .size = size,
+        .options = &w->l->options,
     };
 }
 
@@ -54,7 +55,7 @@ static status read_members(walk *w, const input_file *archive, stream *content, 
     arena memory = {0};
     status st = bundle_open(content, &b, err);
     while (st == ST_OK && (st = bundle_next(b, &member, err)) == ST_OK) {
-        input_file file = describe(arena_printf(&memory, "%s/%s", archive->path, member.name), member.size, &memory);
+        input_file file = describe(w, arena_printf(&memory, "%s/%s", archive->path, member.name), member.size, &memory);
         st = read_file(w, &file, member.content, depth, err);
         arena_reset(&memory);
     }
@@ -134,7 +135,7 @@ static status read_folder_entry(void *context, const source_entry *entry, error 
 {
     walk *w = context;
     arena memory = {0};
-    input_file file = describe(arena_printf(&memory, "%s/%s", w->folder->name, entry->name), entry->size, &memory);
+    input_file file = describe(w, arena_printf(&memory, "%s/%s", w->folder->name, entry->name), entry->size, &memory);
     file.source = w->folder;
     file.folder_in_source = arena_copy(&memory, folder_part(entry->name));
     status st = read_file(w, &file, NULL, 0, err);
@@ -155,7 +156,7 @@ static status read_folder(walk *w, const char *address, error *err)
 static status read_named_file(walk *w, const char *path, const struct stat *about, arena *memory, error *err)
 {
     bool is_regular = S_ISREG(about->st_mode);
-    input_file file = describe(path, is_regular ? (uint64_t)about->st_size : SIZE_UNKNOWN, memory);
+    input_file file = describe(w, path, is_regular ? (uint64_t)about->st_size : SIZE_UNKNOWN, memory);
     file.is_named = true;
     file.folder_in_source = "";
 

@@ -28,6 +28,7 @@ typedef struct {
     const char *folder; /* the path less its last part; "." if that leaves nothing */
     const char *name;   /* the last part */
     uint64_t size;      /* as stored; UINT64_MAX if unknown */
+    const load_options *options;
     bool is_named;      /* given on the command line, not found in a folder or archive */
 
     /* For reading its neighbours; NULL in an archive and on a pipe. Valid until `finish` has returned. */

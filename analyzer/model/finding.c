@@ -67,23 +67,35 @@ void finding_evidence(finding *f, location at, const char *format, ...)
     buf_free(&text);
 }
 
-static data_item *find_data(const finding *f, const char *key)
+static data_item *find_data(const data_list *data, const char *key)
 {
-    FOR_EACH(item, f->data)
+    FOR_EACH(item, *data)
         if (text_equal(item->key, key))
             return item;
     return NULL;
 }
 
-json_writer *finding_data(finding *f, const char *key)
+json_writer *data_put(data_list *data, const char *key)
 {
-    data_item *item = find_data(f, key);
+    data_item *item = find_data(data, key);
     if (item)
         json_writer_close(&item->value);
     else
-        item = vec_push(&f->data);
+        item = vec_push(data);
     *item = (data_item){.key = key};
     return &item->value;
+}
+
+void data_free(data_list *data)
+{
+    FOR_EACH(item, *data)
+        json_writer_close(&item->value);
+    vec_free(data);
+}
+
+json_writer *finding_data(finding *f, const char *key)
+{
+    return data_put(&f->data, key);
 }
 
 void finding_absorb(finding *f, finding *weaker)
@@ -98,7 +110,7 @@ void finding_absorb(finding *f, finding *weaker)
         FOR_EACH(line, weaker->remedy)
             *vec_push(&f->remedy) = *line;
     FOR_EACH(item, weaker->data) {
-        const data_item *own = find_data(f, item->key);
+        const data_item *own = find_data(&f->data, item->key);
         if (!own || slice_is(buf_slice(&own->value.text), "null")) {
             *finding_data(f, item->key) = item->value;
             item->value = (json_writer){0};
@@ -176,9 +188,7 @@ void finding_put_remedy(const finding *f, buf *out)
 
 void finding_free(finding *f)
 {
-    FOR_EACH(item, f->data)
-        json_writer_close(&item->value);
-    vec_free(&f->data);
+    data_free(&f->data);
     vec_free(&f->remedy);
     vec_free(&f->tables);
     vec_free(&f->jobs);

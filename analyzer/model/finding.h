@@ -39,6 +39,12 @@ typedef struct {
     json_writer value;
 } data_item;
 
+typedef VEC(data_item) data_list;
+
+/* A writer for the key's value, which replaces any earlier one. `key` is borrowed. */
+json_writer *data_put(data_list *data, const char *key);
+void data_free(data_list *data);
+
 typedef struct finding {
     const char *rule;
     const char *cause; /* "" unless a rule can have several findings, such as one for each changefeed */
@@ -49,7 +55,7 @@ typedef struct finding {
     VEC(table_ref) tables;
     VEC(int64_t) jobs;
     VEC(evidence) evidence;
-    VEC(data_item) data;
+    data_list data;
     arena *memory; /* lives as long as the result: for quote_sql_name() and the like */
     size_t sequence;
     waiver waiver;

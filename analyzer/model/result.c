@@ -89,6 +89,19 @@ void result_assume(result *out, const char *name, const char *value, const char 
                                      redact(memory, source), false});
 }
 
+void result_remark(result *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    *vec_push(&out->remarks) = arena_vprintf(&out->memory, format, arguments);
+    va_end(arguments);
+}
+
+json_writer *result_data(result *out, const char *key)
+{
+    return data_put(&out->data, key);
+}
+
 static int compare_causes(const finding *a, const finding *b)
 {
     int order = text_compare(a->rule, b->rule);
@@ -181,6 +194,8 @@ void result_free(result *r)
         finding_free(*f);
     vec_free(&r->findings);
     vec_free(&r->checks);
+    vec_free(&r->remarks);
+    data_free(&r->data);
     vec_free(&r->assumptions);
     vec_free(&r->unmet_requirements);
     arena_free(&r->memory);

@@ -38,13 +38,17 @@ typedef struct {
 
 typedef enum { VERDICT_CLEAN = 0, VERDICT_FINDINGS = 1, VERDICT_INCONCLUSIVE = 3 } verdict; /* the exit codes */
 
+typedef VEC(const char *) sentence_list;
+
 typedef struct {
     const case_model *c;
     arena memory;
     VEC(finding *) findings;
     VEC(check) checks;
     VEC(assumption) assumptions;
-    VEC(const char *) unmet_requirements; /* sentences about --require */
+    sentence_list remarks;
+    data_list data;
+    sentence_list unmet_requirements; /* sentences about --require */
     severity fail_on;
     verdict verdict;
 } result;
@@ -68,6 +72,12 @@ void check_leave_uncleared(result *out, const char *rule_id, const char *format,
 /* Lists a setting, or any other default, that a verdict rests on. A name is listed once. */
 void result_rely_on(result *out, setting_id setting);
 void result_assume(result *out, const char *name, const char *value, const char *source);
+
+/* A sentence under the verdict, on what was done. It is no finding. */
+void result_remark(result *out, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* As finding_data(), for a top-level key of the JSON report. It is written right after the verdict. */
+json_writer *result_data(result *out, const char *key);
 
 /* Merges and orders the findings, and settles the checks. */
 void result_settle(result *out);

@@ -64,11 +64,16 @@ void json_put_location(json_writer *w, const case_model *c, location at)
     json_put_known_int(w, "line", at.line);
 }
 
+static void put_data_items(json_writer *w, const data_list *data)
+{
+    FOR_EACH(item, *data)
+        json_put_raw(w, item->key, item->value.text.len ? buf_slice(&item->value.text) : SLICE("null"));
+}
+
 void json_put_finding_data(json_writer *w, const char *key, const finding *f)
 {
     json_begin_object(w, key);
-    FOR_EACH(item, f->data)
-        json_put_raw(w, item->key, item->value.text.len ? buf_slice(&item->value.text) : SLICE("null"));
+    put_data_items(w, &f->data);
     json_end_object(w);
 }
 
@@ -114,19 +119,23 @@ static void put_checks(json_writer *w, const result *r)
         json_end_object(w);
     }
     json_end_array(w);
+}
 
-    json_begin_array(w, "unmet_requirements");
-    FOR_EACH(sentence, r->unmet_requirements)
+static void put_sentences(json_writer *w, const char *key, const sentence_list *sentences)
+{
+    json_begin_array(w, key);
+    FOR_EACH(sentence, *sentences)
         json_put_text(w, NULL, *sentence);
     json_end_array(w);
 }
 
-void report_json(const result *r, json_extension *extend, FILE *file)
+void report_json(const result *r, FILE *file)
 {
     json_writer w = {.file = file};
     json_begin_object(&w, NULL);
     json_put_int(&w, "report_version", REPORT_VERSION);
     json_put_text(&w, "verdict", verdict_name(r->verdict));
+    put_data_items(&w, &r->data);
     json_put_inputs(&w, r->c);
     put_assumptions(&w, r);
     json_begin_array(&w, "findings");
@@ -134,8 +143,8 @@ void report_json(const result *r, json_extension *extend, FILE *file)
         put_finding(&w, r->c, *f);
     json_end_array(&w);
     put_checks(&w, r);
-    if (extend)
-        extend(r->c, &w);
+    put_sentences(&w, "remarks", &r->remarks);
+    put_sentences(&w, "unmet_requirements", &r->unmet_requirements);
     json_end_object(&w);
     json_writer_close(&w);
 }

@@ -7,11 +7,8 @@
 
 enum { REPORT_VERSION = 1 };
 
-/* Adds a command's own top-level keys. */
-typedef void json_extension(const case_model *c, json_writer *w);
-
 void report_text(const result *r, bool is_verbose, page *p);
-void report_json(const result *r, json_extension *extend, FILE *file);
+void report_json(const result *r, FILE *file);
 void report_junit(const result *r, FILE *file);
 void report_sarif(const result *r, FILE *file);
 void report_html(const result *r, FILE *file);

@@ -36,6 +36,8 @@ static void put_verdict(text_report *t)
              : v == VERDICT_FINDINGS ? "FINDINGS"
                                      : "INCONCLUSIVE");
     page_line(t->page, 0, STYLE_PLAIN, ": %s", tally(&t->line, t->r));
+    FOR_EACH(sentence, t->r->remarks)
+        page_wrap(t->page, LABEL_COLUMN, STYLE_PLAIN, "%s", *sentence);
     FOR_EACH(sentence, t->r->unmet_requirements)
         page_wrap(t->page, LABEL_COLUMN, STYLE_PLAIN, "%s", *sentence);
 }

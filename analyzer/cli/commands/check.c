@@ -7,7 +7,7 @@ static status run_check(const arguments *args, int *exit_code, error *err)
     case_model *c = case_new();
     status st = case_from_arguments(c, args, STAGE_LINK, err);
     if (st == ST_OK)
-        st = deliver(c, args, (delivery){0}, exit_code, err);
+        st = deliver(c, args, NULL, exit_code, err);
     case_free(c);
     return st;
 }

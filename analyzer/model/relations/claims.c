@@ -56,11 +56,22 @@ static bool outranks(const claim_row *later_row, const claim_row *best)
     return later_row->when != best->when ? later_row->when > best->when : strverscmp(later_row->value, best->value) < 0;
 }
 
+/* A pasted command replaces a logged one whole: a flag that it leaves out has its default. */
+static bool is_superseded(const case_model *c, const claim_row *claim)
+{
+    if (claim->rank != CLAIM_LOG || !slice_starts_with(slice_of(claim->name), "br."))
+        return false;
+    FOR_EACH(other, claim_rows(c))
+        if (other->rank == CLAIM_RESTORE_COMMAND)
+            return true;
+    return false;
+}
+
 const claim_row *claim_best(const case_model *c, const char *name)
 {
     const claim_row *best = NULL;
     FOR_EACH(claim, claim_rows(c))
-        if (claim->value && text_equal(claim->name, name) && (!best || outranks(claim, best)))
+        if (claim->value && text_equal(claim->name, name) && !is_superseded(c, claim) && (!best || outranks(claim, best)))
             best = claim;
     return best;
 }
