@@ -4,6 +4,7 @@
 #include "analyzer/model/relations/claims.h"
 #include "formats/base/parallel.h"
 #include "formats/base/redact.h"
+#include "formats/io/storage_url.h"
 
 static void claim_option(case_model *c, const arguments *args, const given_option *given)
 {
@@ -23,58 +24,30 @@ static void claim_option(case_model *c, const arguments *args, const given_optio
     buf_free(&value);
 }
 
-static status read_key_file(const char *path, buf *digits, error *err)
+/* Options given to brlint come before those of a pasted command. */
+static status read_key(const arguments *args, const char *prefix, crypter_flags pasted, cipher_key *key, error *err)
 {
-    enum { LARGEST_KEY_FILE = 4096 };
-    stream *file = NULL;
-    status st = stream_open_file(path, &file, err);
-    if (st == ST_OK && (st = stream_read_all(file, LARGEST_KEY_FILE, digits, err)) != ST_OK)
-        error_wrap(err, st, "%s", path);
-    stream_close(file);
-    return st == ST_OK ? ST_OK : error_wrap(err, st, "--crypter.key-file");
+    arena names = {0};
+    cipher_flags flags = {
+        .flag_prefix = arena_printf(&names, "--%s", prefix),
+        .method = argument_text(args, arena_printf(&names, "%s.method", prefix)),
+        .key = argument_text(args, arena_printf(&names, "%s.key", prefix)),
+        .key_file = argument_text(args, arena_printf(&names, "%s.key-file", prefix)),
+    };
+    if (!flags.key && !flags.key_file)
+        flags =
+            (cipher_flags){flags.flag_prefix, flags.method ? flags.method : pasted.method, pasted.key, pasted.key_file};
+    status st = cipher_key_from_flags(&flags, key, err);
+    arena_free(&names);
+    return st;
 }
 
-static status read_key(case_model *c, crypter_flags flags, load_options *options, error *err)
+static status read_master_key(case_model *c, const char *address, cipher_key *key, error *err)
 {
-    static const struct {
-        const char *name;
-        size_t key_bytes;
-    } methods[] = {{"aes128-ctr", 16}, {"aes192-ctr", 24}, {"aes256-ctr", 32}};
-
-    bool has_key = flags.key || flags.key_file;
-    if (flags.method ? slice_is_nocase(slice_of(flags.method), "plaintext") : !has_key)
-        return ST_OK;
-    if (!has_key || (flags.key && flags.key_file))
-        return error_set(err, ST_USAGE, "--crypter.method needs exactly one of --crypter.key-file and --crypter.key");
-
-    buf digits = {0};
-    buf key = {0};
-    buf_put_text(&digits, flags.key);
-    status st = flags.key_file ? read_key_file(flags.key_file, &digits, err) : ST_OK;
-    if (st == ST_OK && !buf_put_from_hex(&key, slice_trim(buf_slice(&digits))))
-        st = error_set(err, ST_USAGE, "%s: the key is not written in pairs of hex digits",
-                       flags.key_file ? flags.key_file : "--crypter.key");
-    options->crypter_key = (slice){arena_copy(&c->memory, buf_slice(&key)), key.len};
-    buf_free(&digits);
-    buf_free(&key);
-    if (st != ST_OK)
-        return st;
-
-    /* With no method given, the key's length shows it. */
-    size_t key_bytes = options->crypter_key.len;
-    for (size_t i = 0; i < COUNT_OF(methods); i++) {
-        if (flags.method ? !slice_is_nocase(slice_of(flags.method), methods[i].name)
-                         : key_bytes != methods[i].key_bytes)
-            continue;
-        if (key_bytes != methods[i].key_bytes)
-            return error_set(err, ST_USAGE, "%s needs a key of %zu hex digits, not %zu", methods[i].name,
-                             2 * methods[i].key_bytes, 2 * key_bytes);
-        options->crypter_method = methods[i].name;
-        return ST_OK;
-    }
-    return error_set(
-        err, ST_USAGE,
-        "--crypter.method takes aes128-ctr, aes192-ctr or aes256-ctr, with a key of 32, 48 or 64 hex digits");
+    const char *path = address ? storage_local_path(address, &c->memory) : NULL;
+    if (address && !path)
+        return error_set(err, ST_USAGE, "--master-key takes local:///PATH; brlint does not call a key service");
+    return path ? cipher_key_from_file(path, key, err) : ST_OK;
 }
 
 status case_apply_options(case_model *c, const arguments *args, load_options *options, error *err)
@@ -85,20 +58,17 @@ status case_apply_options(case_model *c, const arguments *args, load_options *op
         if (given->option->claim)
             claim_option(c, args, given);
 
-    crypter_flags flags = {0};
-    const char *pasted = argument_text(args, "restore");
-    status st = pasted ? restore_command_parse(c, pasted, &flags, err) : ST_OK;
-    if (st != ST_OK)
-        return st;
-
-    if (argument_text(args, "crypter.method"))
-        flags.method = argument_text(args, "crypter.method");
-    if (argument_text(args, "crypter.key") || argument_text(args, "crypter.key-file")) {
-        flags.key = argument_text(args, "crypter.key");
-        flags.key_file = argument_text(args, "crypter.key-file");
-    }
     *options = (load_options){0};
-    return read_key(c, flags, options, err);
+    crypter_flags pasted_key = {0};
+    const char *pasted = argument_text(args, "restore");
+    status st = pasted ? restore_command_parse(c, pasted, &pasted_key, err) : ST_OK;
+    if (st == ST_OK)
+        st = read_key(args, "crypter", pasted_key, &options->key, err);
+    options->crypter_key =
+        (slice){arena_copy(&c->memory, (slice){(char *)options->key.bytes, 32}), options->key.length};
+    if (st == ST_OK)
+        st = read_key(args, "log.crypter", (crypter_flags){0}, &options->log_key, err);
+    return st == ST_OK ? read_master_key(c, argument_text(args, "master-key"), &options->master_key, err) : st;
 }
 
 static bool was_given_earlier(const arguments *args, const char *const *operand)

@@ -15,8 +15,7 @@ const option_group release_options = {
 const option_group restore_options = {
     "The restore",
     (const option[]){
-        {"restore", OPTION_TEXT, "COMMAND", "Take BR's options from a pasted 'br restore ...' command line.",
-         .claim = NULL},
+        {"restore", OPTION_TEXT, "COMMAND", "Take BR's options from a pasted 'br restore ...' command line."},
         {"ddl-batch-size", OPTION_NUMBER, "N", "Tables per create job, as in BR. Default: 128.",
          .claim = "br.ddl-batch-size"},
         {"txn-entry-size-limit", OPTION_SIZE, "SIZE",
@@ -64,14 +63,16 @@ const option_group filter_options = {
 const option_group reading_options = {
     "Reading",
     (const option[]){
-        {"crypter.method", OPTION_TEXT, "METHOD", "How the backup is encrypted: aes128-ctr, aes192-ctr or aes256-ctr.",
-         .claim = NULL},
-        {"crypter.key-file", OPTION_PATH, "FILE", "A file that holds the key in hex.", .claim = NULL},
-        {"crypter.key", OPTION_TEXT, "HEX", "The key itself. Other users of the host can see it; prefer a file.",
-         .claim = NULL},
+        {"crypter.method", OPTION_TEXT, "METHOD", "How the backup is encrypted: aes128-ctr, aes192-ctr or aes256-ctr."},
+        {"crypter.key-file", OPTION_PATH, "FILE", "A file that holds the key in hex."},
+        {"crypter.key", OPTION_TEXT, "HEX", "The key itself. Other users of the host can see it; prefer a file."},
+        {"log.crypter.method", OPTION_TEXT, "METHOD", "How a log backup is encrypted."},
+        {"log.crypter.key-file", OPTION_PATH, "FILE", "A file that holds the log backup's key in hex."},
+        {"log.crypter.key", OPTION_TEXT, "HEX", "The log backup's key itself."},
+        {"master-key", OPTION_TEXT, "URL", "A log backup's master key, as local:///PATH."},
         {"jobs", OPTION_NUMBER, "N", "Threads to use. Default: all cores.", .letter = 'j'},
         {"config", OPTION_PATH, "FILE",
-         "A TOML file of options. Default: brlint.toml in the current folder, if there is one.", .claim = NULL},
+         "A TOML file of options. Default: brlint.toml in the current folder, if there is one."},
         {0},
     },
 };
@@ -84,7 +85,7 @@ const option_group reading_options = {
 const option_group listing_options = {
     "Output",
     (const option[]){
-        {"format", OPTION_CHOICE, "text|json", "Default: text.", .claim = NULL},
+        {"format", OPTION_CHOICE, "text|json", "Default: text."},
         OUTPUT_OPTION,
         {0},
     },
@@ -93,10 +94,10 @@ const option_group listing_options = {
 const option_group report_options = {
     "The report",
     (const option[]){
-        {"format", OPTION_CHOICE, "text|json|junit|sarif|html", "Default: text.", .claim = NULL},
+        {"format", OPTION_CHOICE, "text|json|junit|sarif|html", "Default: text."},
         OUTPUT_OPTION,
         {"case", OPTION_PATH, "FILE",
-         "Also save all that was read and found as a SQLite database, which is itself an input.", .claim = NULL},
+         "Also save all that was read and found as a SQLite database, which is itself an input."},
         {"verbose", OPTION_FLAG, NULL, "In text, list every table, evidence line and skipped check.", .letter = 'v'},
         {0},
     },
@@ -105,13 +106,12 @@ const option_group report_options = {
 const option_group gate_options = {
     "The exit code",
     (const option[]){
-        {"fail-on", OPTION_CHOICE, "error|warning|note", "The least severity that exits 1. Default: error.",
-         .claim = NULL},
+        {"fail-on", OPTION_CHOICE, "error|warning|note", "The least severity that exits 1. Default: error."},
         {"ignore", OPTION_RULE, "RULE|GROUP", "Report this rule's findings, but leave the exit code alone.",
          .repeats = true},
         {"require", OPTION_RULE, "RULE|GROUP", "Exit 3 if this check is skipped, or rests on an assumed target.",
          .repeats = true},
-        {"baseline", OPTION_PATH, "FILE", "An earlier JSON report: only findings that it lacks count.", .claim = NULL},
+        {"baseline", OPTION_PATH, "FILE", "An earlier JSON report: only findings that it lacks count."},
         {0},
     },
 };

@@ -7,11 +7,12 @@
 #pragma once
 
 #include "analyzer/model/relations/inputs.h"
+#include "formats/io/cipher.h"
 #include "formats/io/source.h"
 
 typedef struct {
-    const char *crypter_method; /* as BR spells it; NULL if none was given */
-    slice crypter_key;          /* the bytes, not their hex */
+    cipher_key key, log_key, master_key; /* --crypter.*, --log.crypter.* and --master-key */
+    slice crypter_key;                   /* the bytes, not their hex */
     bool is_downstream;
 } load_options;
 
@@ -29,7 +30,7 @@ typedef struct {
     const char *name;   /* the last part */
     uint64_t size;      /* as stored; UINT64_MAX if unknown */
     const load_options *options;
-    bool is_named;      /* given on the command line, not found in a folder or archive */
+    bool is_named; /* given on the command line, not found in a folder or archive */
 
     /* For reading its neighbours; NULL in an archive and on a pipe. Valid until `finish` has returned. */
     source *source;
