@@ -90,7 +90,8 @@ enum { JOB_ERROR_TABLE_EXISTS = 1050, JOB_ERROR_ENTRY_TOO_LARGE = 8025 };
 /* As TiDB prints them. A type with no name is "none"; an unknown state is "unknown". */
 const char *job_type_name(job_type type);
 const char *job_state_name(job_state state);
-const char *schema_state_name(schema_state state);
+extern const char *const job_state_names[JOB_STATE_UNKNOWN + 1];
+extern const char *const schema_state_names[SCHEMA_STATE_UNKNOWN + 1];
 
 /* Case does not count. Each gives its UNKNOWN value for any other text. */
 job_type job_type_parse(slice name);
