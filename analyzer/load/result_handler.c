@@ -4,14 +4,10 @@
 
 const char *result_name_fault(slice name)
 {
-    bool is_ascii = true;
-    for (size_t i = 0; i < name.len; i++)
-        is_ascii &= name.ptr[i] > 0 && name.ptr[i] != '?' && (unsigned char)name.ptr[i] < 0x80;
-    if (is_ascii)
-        return NULL;
     if (!utf8_is_valid(name))
         return "a name is neither UTF-8 nor GBK; save the file as UTF-8";
-    if (slice_contains(name, UTF8_REPLACEMENT) || slice_contains(name, "??") || slice_find_byte(name, '\0') != NOT_FOUND)
+    if (slice_contains(name, UTF8_REPLACEMENT) || slice_contains(name, "??") ||
+        slice_find_byte(name, '\0') != NOT_FOUND)
         return "a name has lost characters; export again with --default-character-set=utf8mb4";
     return NULL;
 }

@@ -66,7 +66,8 @@ static bool outranks(const case_model *c, const job_row *job, const job_row *bes
 {
     if (is_finished(job) != is_finished(best))
         return is_finished(job);
-    const history_export_row *export = history_export_at(c, job->export), *best_export = history_export_at(c, best->export);
+    const history_export_row *export = history_export_at(c, job->export),
+                             *best_export = history_export_at(c, best->export);
     if (export->fields != best_export->fields)
         return export->fields > best_export->fields;
     if (export->is_flawed != best_export->is_flawed)
@@ -103,9 +104,10 @@ static void drop_repeats(case_model *c, history_view *view)
                 continue;
             *vec_push(&view->repeats) = jobs[i];
             if (!has_contradiction && (has_contradiction = contradict(jobs[i], best)))
-                input_report_problem(c, jobs[i]->at, "history-incomplete",
-                                     "job %lld differs from the job of that id at %s:%u, so the two may be of different clusters",
-                                     (long long)best->id, input_at(c, best->at.input)->path, best->at.line);
+                input_report_problem(
+                    c, jobs[i]->at, "history-incomplete",
+                    "job %lld differs from the job of that id at %s:%u, so the two may be of different clusters",
+                    (long long)best->id, input_at(c, best->at.input)->path, best->at.line);
         }
         jobs[kept++] = best;
     }

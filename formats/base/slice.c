@@ -140,3 +140,32 @@ int text_compare(const char *a, const char *b)
         return a ? 1 : -1;
     return strcmp(a, b);
 }
+
+/* Blocks of a fixed size are what the compiler turns into vector code at -O2. */
+enum { BLOCK_BYTES = 64 };
+
+size_t slice_count_byte(slice s, char byte)
+{
+    size_t count = 0, at = 0;
+    for (; at + BLOCK_BYTES <= s.len; at += BLOCK_BYTES) {
+        uint8_t in_block = 0;
+        for (size_t i = 0; i < BLOCK_BYTES; i++)
+            in_block = (uint8_t)(in_block + (s.ptr[at + i] == byte));
+        count += in_block;
+    }
+    for (; at < s.len; at++)
+        count += s.ptr[at] == byte;
+    return count;
+}
+
+bool slice_is_ascii(slice s)
+{
+    uint8_t all = 0;
+    size_t at = 0;
+    for (; at + BLOCK_BYTES <= s.len; at += BLOCK_BYTES)
+        for (size_t i = 0; i < BLOCK_BYTES; i++)
+            all |= (uint8_t)s.ptr[at + i];
+    for (; at < s.len; at++)
+        all |= (uint8_t)s.ptr[at];
+    return all < 0x80;
+}

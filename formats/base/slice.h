@@ -101,6 +101,9 @@ bool slice_split(slice *rest, char separator, slice *part);
 bool slice_to_u64(slice s, uint64_t *out);
 bool slice_to_i64(slice s, int64_t *out);
 
+size_t slice_count_byte(slice s, char byte);
+bool slice_is_ascii(slice s);
+
 uint64_t slice_hash(slice s);
 
 /* For strings that may be NULL, which sorts first. */

@@ -43,7 +43,8 @@ static bool check_depth(parser *p, size_t depth)
 {
     if (depth <= TOML_DEEPEST_NESTING)
         return true;
-    p->t.st = error_set(p->t.err, ST_LIMIT, "line %u: nested deeper than the limit of %d", p->t.line, TOML_DEEPEST_NESTING);
+    p->t.st =
+        error_set(p->t.err, ST_LIMIT, "line %u: nested deeper than the limit of %d", p->t.line, TOML_DEEPEST_NESTING);
     return false;
 }
 
@@ -183,7 +184,8 @@ static bool take_header(parser *p, toml_value **table, size_t *depth)
     if (!named) {
         named = append(p, *table, key);
         named->kind = is_array ? TOML_ARRAY : TOML_TABLE;
-    } else if (is_array ? named->kind != TOML_ARRAY || named->origin != TOML_BY_HEADER : named->origin != TOML_IMPLIED) {
+    } else if (is_array ? named->kind != TOML_ARRAY || named->origin != TOML_BY_HEADER
+                        : named->origin != TOML_IMPLIED) {
         return toml_fail(&p->t, "the table is defined twice");
     }
     named->origin = TOML_BY_HEADER;
@@ -238,6 +240,7 @@ const toml_value *toml_find(const toml_value *table, const char *path)
 
 const char *toml_kind_name(toml_kind kind)
 {
-    static const char *const names[] = {"a table", "an array", "a string", "an integer", "a float", "a boolean", "a date or time"};
+    static const char *const names[] = {"a table", "an array",  "a string",      "an integer",
+                                        "a float", "a boolean", "a date or time"};
     return names[kind];
 }

@@ -209,7 +209,8 @@ static bool read_number(toml_cursor *t, toml_value *out)
     t->scratch.len = 0;
     out->kind = TOML_INTEGER;
     if (base == 10 ? !spell_decimal(text, &t->scratch, &out->kind) : !take_digits(&text, base, &t->scratch) || text.len)
-        return toml_fail(t, text.len ? "the value is no number, date or boolean; a string needs quotes" : "a value is missing");
+        return toml_fail(t, text.len ? "the value is no number, date or boolean; a string needs quotes"
+                                     : "a value is missing");
     if (out->kind == TOML_FLOAT) {
         out->real = strtod(buf_text(&t->scratch), NULL);
         return true;

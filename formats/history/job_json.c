@@ -181,8 +181,12 @@ static bool read_number_field(json_reader *r, slice key, job_record *job)
 static void reset(job_record *job)
 {
     job_record old = *job;
-    *job = (job_record){.state = JOB_STATE_UNKNOWN, .schema_state = SCHEMA_STATE_UNKNOWN, .tables = old.tables,
-                        .recovered = old.recovered, .memory = old.memory, .decoded_query = old.decoded_query};
+    *job = (job_record){.state = JOB_STATE_UNKNOWN,
+                        .schema_state = SCHEMA_STATE_UNKNOWN,
+                        .tables = old.tables,
+                        .recovered = old.recovered,
+                        .memory = old.memory,
+                        .decoded_query = old.decoded_query};
     job->tables.count = job->recovered.count = 0;
     arena_reset(&job->memory);
 }

@@ -29,7 +29,7 @@ typedef struct {
     schema_state schema_state;
     slice schema_name, table_name, query, error;
     int64_t error_code;
-    bool has_query, has_binlog;   /* the keys are there */
+    bool has_query, has_binlog;    /* the keys are there */
     schema_object database, table; /* from the binlog info; an id of 0 if absent */
     schema_objects tables;         /* its MultipleTableInfos */
     schema_objects recovered;      /* from the arguments of `flashback schema` */

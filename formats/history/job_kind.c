@@ -84,11 +84,12 @@ static const char *const type_names[] = {
     [80] = "modify schema soft delete and active active",
 };
 
-const char *const job_state_names[] = {"none", "running", "rollingback", "rollback done", "done", "cancelled",
-    "synced", "cancelling", "queueing", "paused", "pausing", "unknown"};
+const char *const job_state_names[] = {"none",   "running",    "rollingback", "rollback done", "done",    "cancelled",
+                                       "synced", "cancelling", "queueing",    "paused",        "pausing", "unknown"};
 
-const char *const schema_state_names[] = {"none", "delete only", "write only", "write reorganization",
-    "delete reorganization", "public", "replica only", "global txn only", "unknown"};
+const char *const schema_state_names[] = {
+    "none",         "delete only",     "write only", "write reorganization", "delete reorganization", "public",
+    "replica only", "global txn only", "unknown"};
 
 const char *job_type_name(job_type type)
 {

@@ -98,11 +98,18 @@ job_type job_type_parse(slice name);
 job_state job_state_parse(slice name);
 schema_state schema_state_parse(slice name);
 
-static inline bool job_state_succeeded(job_state state) { return state == JOB_DONE || state == JOB_SYNCED; }
-static inline bool job_state_failed(job_state state) { return state == JOB_CANCELLED || state == JOB_ROLLBACK_DONE; }
+static inline bool job_state_succeeded(job_state state)
+{
+    return state == JOB_DONE || state == JOB_SYNCED;
+}
+static inline bool job_state_failed(job_state state)
+{
+    return state == JOB_CANCELLED || state == JOB_ROLLBACK_DONE;
+}
 
 /* Views and sequences count as tables. */
 static inline bool job_type_creates_tables(job_type type)
 {
-    return type == JOB_CREATE_TABLE || type == JOB_CREATE_TABLES || type == JOB_CREATE_VIEW || type == JOB_CREATE_SEQUENCE;
+    return type == JOB_CREATE_TABLE || type == JOB_CREATE_TABLES || type == JOB_CREATE_VIEW ||
+           type == JOB_CREATE_SEQUENCE;
 }

@@ -48,7 +48,8 @@ static void read_condition(slice *sql, statement_extent *extent)
         if (is_quoted) {
             value = token;
             value_count++;
-            names_user_database |= !is_among(token, "information_schema performance_schema metrics_schema inspection_schema mysql sys");
+            names_user_database |=
+                !is_among(token, "information_schema performance_schema metrics_schema inspection_schema mysql sys");
         }
         excludes |= !is_quoted && is_among(token, "not ! <");
         is_equality |= !is_quoted && is_among(token, "= in");

@@ -81,7 +81,8 @@ static cell_outcome read_spelt_number(slice text, int64_t *out)
         return CELL_BAD;
     if (exponent != NOT_FOUND) {
         slice mantissa = slice_head(text, exponent);
-        slice fraction = slice_take(&mantissa, ".") || slice_take(&mantissa, ",") ? slice_take_digits(&mantissa) : SLICE("");
+        slice fraction =
+            slice_take(&mantissa, ".") || slice_take(&mantissa, ",") ? slice_take_digits(&mantissa) : SLICE("");
         return mantissa.len ? CELL_BAD : read_exponent_form(first, fraction, slice_from(text, exponent + 1), out);
     }
     if (!append_digits(first, out))

@@ -118,14 +118,6 @@ static slice whole_characters(slice piece)
     return length ? slice_head(piece, length) : utf8_clip(piece, piece.len - 1);
 }
 
-static bool is_ascii(slice text)
-{
-    unsigned char all = 0;
-    for (size_t i = 0; i < text.len; i++)
-        all |= (unsigned char)text.ptr[i];
-    return all < 0x80;
-}
-
 /* Short GBK words can be valid UTF-8, but only as two-byte characters; a longer character settles it. */
 static void settle_charset(stage *s, slice piece)
 {
@@ -173,7 +165,7 @@ static size_t convert_to_plain(stage *s, slice piece, bool is_last)
         s->ends_lines_with_cr = slice_find_byte(piece, '\n') == NOT_FOUND && slice_find_byte(piece, '\r') != NOT_FOUND;
     if (!is_last)
         piece = whole_characters(piece);
-    bool is_plain = is_ascii(piece);
+    bool is_plain = slice_is_ascii(piece);
     if (!is_plain && s->charset == CHARSET_UNSEEN)
         settle_charset(s, piece);
     if (!is_plain && s->charset == CHARSET_GBK)

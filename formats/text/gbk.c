@@ -5,7 +5,7 @@
 enum { FIRST_LEAD = 0x81, FIRST_TRAIL = 0x40, LAST_BYTE = 0xfe, FIRST_COMMON = 0xa1 };
 
 static const uint16_t code_points[LAST_BYTE - FIRST_LEAD + 1][LAST_BYTE - FIRST_TRAIL + 1] = {
-#include "generated/gbk_table.inc"
+#include "gbk_table.inc"
 };
 
 /* The character of the two bytes at `at`, or 0. */

@@ -46,10 +46,7 @@ static void measure_rule(box *b, slice rule)
 
 static size_t count_bars(slice text)
 {
-    size_t count = 0;
-    for (size_t at = 0; (at = slice_find_byte(text, '|')) != NOT_FOUND; text = slice_from(text, at + 1))
-        count++;
-    return count;
+    return slice_count_byte(text, '|');
 }
 
 /* Emphasis that someone added to point at a value. */
@@ -155,8 +152,9 @@ static void find_row_end(rows_reader *r, const box *b, peeked_line *last)
         if (rows_is_box_rule(text) || starts_row(r, b, text))
             return;
         bool could_be_whole = is_closed && bars > r->head.column_count;
-        if (could_be_whole && (!text.len || session_is_elision(text) || session_ends_result(text) ||
-                               text.ptr[0] == '|' || !rows_column_holds_prose(r->head.columns[r->head.column_count - 1])))
+        if (could_be_whole &&
+            (!text.len || session_is_elision(text) || session_ends_result(text) || text.ptr[0] == '|' ||
+             !rows_column_holds_prose(r->head.columns[r->head.column_count - 1])))
             return;
         if (!could_be_whole && session_ends_result(text))
             return;

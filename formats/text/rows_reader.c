@@ -36,9 +36,7 @@ bool rows_peek_line(rows_reader *r, size_t offset, peeked_line *line)
 
 void rows_consume(rows_reader *r, size_t count)
 {
-    slice rest = slice_head(rows_peek(r, 0), count);
-    for (size_t at = 0; (at = slice_find_byte(rest, '\n')) != NOT_FOUND; rest = slice_from(rest, at + 1))
-        r->line++;
+    r->line += slice_count_byte(slice_head(rows_peek(r, 0), count), '\n');
     stream_consume(r->in, count);
 }
 

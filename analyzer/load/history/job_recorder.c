@@ -23,7 +23,8 @@ job_recorder recorder_begin(loader *l, const char *path, uint64_t line, history_
                              .input = loader_input(l, path, "ddl-history"),
                              .export = (uint32_t)history_export_rows(l->c).count,
                              .first_job = job_rows(l->c).count};
-    *history_export_add(l->c) = (history_export_row){.at = location_at_line(recorder.input, line), .source = (uint8_t)source, .fields = (uint8_t)fields};
+    *history_export_add(l->c) = (history_export_row){
+        .at = location_at_line(recorder.input, line), .source = (uint8_t)source, .fields = (uint8_t)fields};
     return recorder;
 }
 
@@ -43,7 +44,8 @@ void recorder_flaw(job_recorder *recorder, uint64_t line, const char *format, ..
     va_start(arguments, format);
     buf_vprintf(&cause, format, arguments);
     va_end(arguments);
-    input_report_problem(recorder->c, location_at_line(recorder->input, line), "history-incomplete", "%s", buf_text(&cause));
+    input_report_problem(recorder->c, location_at_line(recorder->input, line), "history-incomplete", "%s",
+                         buf_text(&cause));
     history_export_edit(recorder->c, recorder->export)->is_flawed = true;
     buf_free(&cause);
 }
@@ -97,7 +99,8 @@ static void add_query_name(void *context, const query_name *found)
 static bool query_adds_facts(const job_row *job)
 {
     return job->type == JOB_CREATE_TABLES || job->type == JOB_RENAME_TABLE || job->type == JOB_RENAME_TABLES ||
-           job->type == JOB_EXCHANGE_PARTITION || (job_type_creates_tables(job->type) && !job_state_succeeded(job->state));
+           job->type == JOB_EXCHANGE_PARTITION ||
+           (job_type_creates_tables(job->type) && !job_state_succeeded(job->state));
 }
 
 static bool is_notable(const job_row *job)
@@ -134,7 +137,9 @@ static void add_detail(job_recorder *recorder, job_texts texts, uint32_t stateme
     size_t *spent = text_spent(c);
     if (*spent >= TEXT_FOR_ALL_JOBS && !is_notable(last_job(recorder)))
         return;
-    job_detail_row detail = {.query_length = (uint32_t)texts.query.len, .statement_count = statement_count, .error_code = (int32_t)texts.error_code};
+    job_detail_row detail = {.query_length = (uint32_t)texts.query.len,
+                             .statement_count = statement_count,
+                             .error_code = (int32_t)texts.error_code};
     if (*spent < TEXT_FOR_NOTABLE_JOBS) {
         detail.query = texts.query.len ? keep_query(recorder, texts.query) : NULL;
         detail.error = texts.error.len ? case_excerpt(c, texts.error) : NULL;
@@ -217,7 +222,8 @@ void recorder_add_json(job_recorder *recorder, uint64_t line, const job_record *
         .schema_state = (uint8_t)job->schema_state,
         .flags = job->database.id ? JOB_HAS_DB_INFO : 0,
     };
-    recorder_add(recorder, line, row, (job_texts){.query = job->query, .error = job->error, .error_code = job->error_code});
+    recorder_add(recorder, line, row,
+                 (job_texts){.query = job->query, .error = job->error, .error_code = job->error_code});
     add_tables(recorder, NAME_CARRIED, &job->tables);
     add_tables(recorder, NAME_RECOVERED, &job->recovered);
     if (!job->tables.count && job->table_name.len && !slice_equal_nocase(table, job->table_name))

@@ -2,7 +2,8 @@
 
 #include "formats/base/memory.h"
 
-list_recorder listing_begin(loader *l, const char *path, uint64_t line, list_subject subject, slice db, statement_extent extent)
+list_recorder listing_begin(loader *l, const char *path, uint64_t line, list_subject subject, slice db,
+                            statement_extent extent)
 {
     bool leaves_out_databases = extent.picks_databases && !extent.spares_user_data;
     list_recorder recorder = {.c = l->c,
@@ -15,7 +16,8 @@ list_recorder listing_begin(loader *l, const char *path, uint64_t line, list_sub
         .db = db.len && !database_is_in_memory(db) ? case_intern(l->c, db) : NULL,
         .subject = (uint8_t)subject,
         .spans_all = extent.spares_user_data,
-        .is_filtered = extent.is_filtered || extent.has_offset || (subject == LIST_OF_DATABASES && leaves_out_databases),
+        .is_filtered =
+            extent.is_filtered || extent.has_offset || (subject == LIST_OF_DATABASES && leaves_out_databases),
     };
     recorder.is_in_memory = database_is_in_memory(db);
     return recorder;
@@ -68,7 +70,8 @@ void listing_add_database(list_recorder *recorder, uint64_t line, slice name, in
 {
     listing_of(recorder)->count++;
     if (!database_is_in_memory(name) && check_name(recorder, line, name))
-        *listed_database_add(recorder->c) = (listed_database_row){case_intern(recorder->c, name), id, location_at_line(recorder->input, line), recorder->listing};
+        *listed_database_add(recorder->c) = (listed_database_row){
+            case_intern(recorder->c, name), id, location_at_line(recorder->input, line), recorder->listing};
 }
 
 void listing_end(list_recorder *recorder, const result_end *end)

@@ -15,7 +15,8 @@ typedef struct {
 } list_recorder;
 
 /* `db` is the one database whose tables are listed, or empty. */
-list_recorder listing_begin(loader *l, const char *path, uint64_t line, list_subject subject, slice db, statement_extent extent);
+list_recorder listing_begin(loader *l, const char *path, uint64_t line, list_subject subject, slice db,
+                            statement_extent extent);
 
 /* Records an input problem, and marks the list. */
 void listing_flaw(list_recorder *recorder, uint64_t line, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -41,7 +41,8 @@ static status load_jobs(loader *l, const input_file *file, json_items *items, sl
     while ((st = json_items_next(items, read_job, &job, err)) == ST_OK)
         recorder_add_json(&recorder, items->line, &job);
     if (items->problem || st != ST_END)
-        recorder_flaw(&recorder, items->line, "%s: %s", problem_start(items), items->problem ? items->problem : err->text);
+        recorder_flaw(&recorder, items->line, "%s: %s", problem_start(items),
+                      items->problem ? items->problem : err->text);
     recorder_end(&recorder, NULL);
     job_record_free(&job);
     return st;
@@ -64,12 +65,15 @@ static listed_table_row table_of(const schema_object *object)
     listed_table_row table = {.id = object->id};
     if (object->has_columns) {
         table.kind = object->is_view ? LISTED_VIEW : object->is_sequence ? LISTED_SEQUENCE : LISTED_TABLE;
-        table.key = object->is_common_handle ? KEY_COMMON_HANDLE : object->pk_is_handle ? KEY_INTEGER_HANDLE : KEY_NONCLUSTERED;
+        table.key = object->is_common_handle ? KEY_COMMON_HANDLE
+                    : object->pk_is_handle   ? KEY_INTEGER_HANDLE
+                                             : KEY_NONCLUSTERED;
     }
     return table;
 }
 
-static status load_list(loader *l, const input_file *file, json_items *items, list_subject subject, slice command, error *err)
+static status load_list(loader *l, const input_file *file, json_items *items, list_subject subject, slice command,
+                        error *err)
 {
     statement_extent extent = request_extent_of(command);
     extent.is_filtered |= open_first_item(items->in).depth == 0;
@@ -82,7 +86,8 @@ static status load_list(loader *l, const input_file *file, json_items *items, li
         else
             listing_add_table(&recorder, items->line, SLICE(""), reading.object.name, table_of(&reading.object));
     if (items->problem || st != ST_END)
-        listing_flaw(&recorder, items->line, "%s: %s", problem_start(items), items->problem ? items->problem : err->text);
+        listing_flaw(&recorder, items->line, "%s: %s", problem_start(items),
+                     items->problem ? items->problem : err->text);
     listing_end(&recorder, NULL);
     arena_free(&reading.memory);
     return st;

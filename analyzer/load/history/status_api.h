@@ -8,4 +8,5 @@
 object_kind status_api_classify(stream *in);
 
 /* Reads one document, if it is of such a kind. `command` is the shell command that printed it, or empty. */
-MUST_USE status status_api_load(loader *l, const input_file *file, stream *in, slice command, uint64_t *line, error *err);
+MUST_USE status status_api_load(loader *l, const input_file *file, stream *in, slice command, uint64_t *line,
+                                error *err);

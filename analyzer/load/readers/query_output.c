@@ -123,7 +123,8 @@ static int bid(const input_file *file, slice head)
     bool has_known = false;
     error ignored;
     stream *content = stream_from_memory(head);
-    (void)!read_plain(content, &(rows_sink){&has_known, shape_of, infer_columns, probe_result, NULL, NULL, probe_json}, &ignored);
+    (void)!read_plain(content, &(rows_sink){&has_known, shape_of, infer_columns, probe_result, NULL, NULL, probe_json},
+                      &ignored);
     stream_close(content);
     if (has_known)
         return BID_SURE - 1;

@@ -2,7 +2,22 @@
 #include "analyzer/load/history/job_recorder.h"
 #include "formats/base/utf8.h"
 
-enum { JOB_ID, DB_NAME, TABLE_NAME, JOB_TYPE, SCHEMA_STATE, SCHEMA_ID, TABLE_ID, ROW_COUNT, CREATE_TIME, START_TIME, END_TIME, STATE, QUERY, COLUMN_COUNT };
+enum {
+    JOB_ID,
+    DB_NAME,
+    TABLE_NAME,
+    JOB_TYPE,
+    SCHEMA_STATE,
+    SCHEMA_ID,
+    TABLE_ID,
+    ROW_COUNT,
+    CREATE_TIME,
+    START_TIME,
+    END_TIME,
+    STATE,
+    QUERY,
+    COLUMN_COUNT
+};
 enum { QUOTED_BYTES = 60 };
 
 static const struct {
@@ -10,9 +25,19 @@ static const struct {
     history_field field;
     bool is_needed;
 } columns[COLUMN_COUNT] = {
-    {"JOB_ID", 0, true}, {"DB_NAME", FIELD_DB_NAME, true}, {"TABLE_NAME", FIELD_TABLE_NAME, true}, {"JOB_TYPE", 0, true},
-    {"SCHEMA_STATE", 0, false}, {"SCHEMA_ID", FIELD_SCHEMA_ID, false}, {"TABLE_ID", FIELD_TABLE_ID, false}, {"ROW_COUNT", 0, false},
-    {"CREATE_TIME", 0, false}, {"START_TIME", 0, false}, {"END_TIME", 0, false}, {"STATE", 0, true}, {"QUERY", FIELD_QUERY, false},
+    {"JOB_ID", 0, true},
+    {"DB_NAME", FIELD_DB_NAME, true},
+    {"TABLE_NAME", FIELD_TABLE_NAME, true},
+    {"JOB_TYPE", 0, true},
+    {"SCHEMA_STATE", 0, false},
+    {"SCHEMA_ID", FIELD_SCHEMA_ID, false},
+    {"TABLE_ID", FIELD_TABLE_ID, false},
+    {"ROW_COUNT", 0, false},
+    {"CREATE_TIME", 0, false},
+    {"START_TIME", 0, false},
+    {"END_TIME", 0, false},
+    {"STATE", 0, true},
+    {"QUERY", FIELD_QUERY, false},
 };
 
 typedef struct {
@@ -30,7 +55,8 @@ static int bid(const result_head *head)
     bool has_name = result_has(head, "table_name") && result_has(head, "db_name");
     if ((has_id && has_type) || (has_state && (has_type || (has_id && has_name))))
         return BID_SURE;
-    bool asks_for_jobs = slice_find_nocase(head->statement, "ddl jobs") != NOT_FOUND || slice_find_nocase(head->statement, ".ddl_jobs") != NOT_FOUND;
+    bool asks_for_jobs = slice_find_nocase(head->statement, "ddl jobs") != NOT_FOUND ||
+                         slice_find_nocase(head->statement, ".ddl_jobs") != NOT_FOUND;
     return !head->column_count && asks_for_jobs ? BID_LIKELY : BID_NONE;
 }
 
@@ -43,7 +69,8 @@ static const char *infer_columns(const slice *cells, size_t count)
     if (!job_type_parse(slice_of(type.text)) || job_state_parse(cells[STATE]) == JOB_STATE_UNKNOWN)
         return NULL;
     /* A thirteenth column is QUERY or COMMENTS, and nothing tells which. */
-    return "JOB_ID,DB_NAME,TABLE_NAME,JOB_TYPE,SCHEMA_STATE,SCHEMA_ID,TABLE_ID,ROW_COUNT,CREATE_TIME,START_TIME,END_TIME,STATE,COMMENTS";
+    return "JOB_ID,DB_NAME,TABLE_NAME,JOB_TYPE,SCHEMA_STATE,SCHEMA_ID,TABLE_ID,ROW_COUNT,CREATE_TIME,START_TIME,END_"
+           "TIME,STATE,COMMENTS";
 }
 
 static void begin(const result_context *result)
@@ -136,7 +163,8 @@ static bool could_be_newer_type(slice name)
             return false;
     for (job_type known = 1; known < JOB_TYPE_LAST; known++) {
         slice full = slice_of(job_type_name(known));
-        if (slice_equal_nocase(slice_head(full, name.len), name) || (job_type_creates_tables(known) && slice_starts_with(name, full.ptr)))
+        if (slice_equal_nocase(slice_head(full, name.len), name) ||
+            (job_type_creates_tables(known) && slice_starts_with(name, full.ptr)))
             return slice_is(name, "none");
     }
     return slice_find_byte(name, ' ') != NOT_FOUND;
@@ -177,7 +205,8 @@ static void read_row(const result_context *result, const result_row *row)
     read_times(r, &job);
 
     slice tables = name_of(r, TABLE_NAME), query = name_of(r, QUERY), name;
-    bool lists_tables = (job.type == JOB_CREATE_TABLES || job.type == JOB_RENAME_TABLES) && job_state_succeeded(job.state);
+    bool lists_tables =
+        (job.type == JOB_CREATE_TABLES || job.type == JOB_RENAME_TABLES) && job_state_succeeded(job.state);
     job.db = recorder_name(&r->recorder, row->line, name_of(r, DB_NAME));
     job.table = lists_tables ? NULL : recorder_name(&r->recorder, row->line, tables);
     if (lists_tables && (!tables.len || slice_ends_with(tables, "...") || slice_ends_with(tables, "…")))
@@ -191,8 +220,14 @@ static void end(const result_context *result, const result_end *ending)
 {
     reading *r = result->state;
     if (r->dates == DATE_ORDER_IN_DOUBT)
-        recorder_flaw(&r->recorder, r->doubtful_date_line, "no date shows whether the day or the month comes first; write them as 2024-02-01");
+        recorder_flaw(&r->recorder, r->doubtful_date_line,
+                      "no date shows whether the day or the month comes first; write them as 2024-02-01");
     recorder_end(&r->recorder, ending);
 }
 
-const result_handler ddl_jobs_handler = {.bid = bid, .infer_columns = infer_columns, .state_size = sizeof(reading), .begin = begin, .row = read_row, .end = end};
+const result_handler ddl_jobs_handler = {.bid = bid,
+                                         .infer_columns = infer_columns,
+                                         .state_size = sizeof(reading),
+                                         .begin = begin,
+                                         .row = read_row,
+                                         .end = end};

@@ -30,7 +30,8 @@ static const char *infer_columns(const slice *cells, size_t count)
     if (count < 2 || !slice_to_i64(cells[0], &id))
         return NULL;
     slice start = slice_head(cells[1], TELLING_BYTES);
-    bool holds_job = slice_starts_with(start, "{\"id\":") || slice_find_nocase(start, "7b22696422") != NOT_FOUND || slice_starts_with(start, "eyJpZCI6");
+    bool holds_job = slice_starts_with(start, "{\"id\":") || slice_find_nocase(start, "7b22696422") != NOT_FOUND ||
+                     slice_starts_with(start, "eyJpZCI6");
     return holds_job ? "job_id,job_meta" : NULL;
 }
 
@@ -47,7 +48,8 @@ static void read_row(const result_context *result, const result_row *row)
     reading *r = result->state;
     slice json;
     if (!cell_to_json(row->cells[r->column], &r->decoded, &json)) {
-        recorder_flaw(&r->recorder, row->line, "job_meta is cut, or is a placeholder for the blob; select HEX(job_meta)");
+        recorder_flaw(&r->recorder, row->line,
+                      "job_meta is cut, or is a placeholder for the blob; select HEX(job_meta)");
         return;
     }
     json_reader reader = json_open(json);
@@ -69,4 +71,9 @@ static void end(const result_context *result, const result_end *ending)
     buf_free(&r->decoded);
 }
 
-const result_handler job_meta_handler = {.bid = bid, .infer_columns = infer_columns, .state_size = sizeof(reading), .begin = begin, .row = read_row, .end = end};
+const result_handler job_meta_handler = {.bid = bid,
+                                         .infer_columns = infer_columns,
+                                         .state_size = sizeof(reading),
+                                         .begin = begin,
+                                         .row = read_row,
+                                         .end = end};

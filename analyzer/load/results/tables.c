@@ -12,7 +12,8 @@ typedef struct {
 static size_t find_show_column(const result_head *head)
 {
     for (size_t i = 0; i < head->column_count; i++)
-        if (slice_starts_with_nocase(head->columns[i], show_prefix) || slice_starts_with_nocase(head->columns[i], "Tables in "))
+        if (slice_starts_with_nocase(head->columns[i], show_prefix) ||
+            slice_starts_with_nocase(head->columns[i], "Tables in "))
             return i;
     return NOT_FOUND;
 }
@@ -25,10 +26,14 @@ static bool statement_has(const result_head *head, const char *words)
 static int bid(const result_head *head)
 {
     /* Other views of information_schema name tables too, but not all of them, or not once each. */
-    static const char *const of_other_views[] = {"column_name", "replica_count", "partition_name", "key_name", "index_name",
-                                                 "constraint_name", "view_definition", "job_id", "job_info", "privilege_type"};
+    static const char *const of_other_views[] = {"column_name", "replica_count",   "partition_name",  "key_name",
+                                                 "index_name",  "constraint_name", "view_definition", "job_id",
+                                                 "job_info",    "privilege_type"};
     if (!head->column_count)
-        return statement_has(head, "show tables") || statement_has(head, "show full tables") || statement_has(head, "schema.tables") ? BID_LIKELY : BID_NONE;
+        return statement_has(head, "show tables") || statement_has(head, "show full tables") ||
+                       statement_has(head, "schema.tables")
+                   ? BID_LIKELY
+                   : BID_NONE;
     if (find_show_column(head) != NOT_FOUND)
         return head->column_count <= 3 && slice_find_byte(head->columns[0], ',') == NOT_FOUND ? BID_LIKELY : BID_NONE;
     if (!result_has(head, "table_name"))
@@ -36,7 +41,8 @@ static int bid(const result_head *head)
     for (size_t i = 0; i < COUNT_OF(of_other_views); i++)
         if (result_has(head, of_other_views[i]))
             return BID_NONE;
-    bool is_list = result_has(head, "table_schema") || result_has(head, "tidb_table_id") || statement_has(head, "schema.tables");
+    bool is_list =
+        result_has(head, "table_schema") || result_has(head, "tidb_table_id") || statement_has(head, "schema.tables");
     return is_list ? BID_LIKELY : BID_NONE;
 }
 
@@ -71,12 +77,16 @@ static listed_kind kind_of(slice cell)
 {
     if (slice_is_nocase(cell, "base table"))
         return LISTED_TABLE;
-    return slice_is_nocase(cell, "view") ? LISTED_VIEW : slice_is_nocase(cell, "sequence") ? LISTED_SEQUENCE : LISTED_KIND_UNKNOWN;
+    return slice_is_nocase(cell, "view")       ? LISTED_VIEW
+           : slice_is_nocase(cell, "sequence") ? LISTED_SEQUENCE
+                                               : LISTED_KIND_UNKNOWN;
 }
 
 static listed_key key_of(slice cell)
 {
-    return slice_is_nocase(cell, "clustered") ? KEY_CLUSTERED : slice_is_nocase(cell, "nonclustered") ? KEY_NONCLUSTERED : KEY_UNKNOWN;
+    return slice_is_nocase(cell, "clustered")      ? KEY_CLUSTERED
+           : slice_is_nocase(cell, "nonclustered") ? KEY_NONCLUSTERED
+                                                   : KEY_UNKNOWN;
 }
 
 static void read_row(const result_context *result, const result_row *row)
@@ -84,7 +94,8 @@ static void read_row(const result_context *result, const result_row *row)
     enum { QUOTED_BYTES = 60 };
     reading *r = result->state;
     slice db = result_cell(row, r->db), id = result_cell(row, r->id);
-    listed_table_row table = {.kind = (uint8_t)kind_of(result_cell(row, r->type)), .key = (uint8_t)key_of(result_cell(row, r->key))};
+    listed_table_row table = {.kind = (uint8_t)kind_of(result_cell(row, r->type)),
+                              .key = (uint8_t)key_of(result_cell(row, r->key))};
     if (r->db != NOT_FOUND && !db.len) {
         listing_flaw(&r->recorder, row->line, "TABLE_SCHEMA is empty");
         return;
@@ -92,7 +103,8 @@ static void read_row(const result_context *result, const result_row *row)
     cell_outcome outcome = cell_to_integer(id, &table.id);
     /* No verdict rests on the id of a system table, and those are the ids that are long enough to be rounded. */
     if (outcome != CELL_OK && r->id != NOT_FOUND && !database_is_in_memory(db) && !slice_is(db, "mysql")) {
-        listing_flaw(&r->recorder, row->line, "TIDB_TABLE_ID \"%.*s\" %s", SLICE_ARG(utf8_clip(id, QUOTED_BYTES)), result_number_fault(outcome));
+        listing_flaw(&r->recorder, row->line, "TIDB_TABLE_ID \"%.*s\" %s", SLICE_ARG(utf8_clip(id, QUOTED_BYTES)),
+                     result_number_fault(outcome));
         if (outcome == CELL_BAD)
             return;
     }
@@ -106,4 +118,5 @@ static void end(const result_context *result, const result_end *ending)
     listing_end(&r->recorder, ending);
 }
 
-const result_handler tables_handler = {.bid = bid, .state_size = sizeof(reading), .begin = begin, .row = read_row, .end = end};
+const result_handler tables_handler = {
+    .bid = bid, .state_size = sizeof(reading), .begin = begin, .row = read_row, .end = end};

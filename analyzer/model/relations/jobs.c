@@ -2,13 +2,19 @@
 
 #include "formats/base/buf.h"
 
-static const char *const source_names[] = {[HISTORY_ROWS] = "rows", [HISTORY_API] = "status-api",
-    [HISTORY_TABLE] = "tidb_ddl_history", [HISTORY_JOB_STRINGS] = "job-strings"};
+static const char *const source_names[] = {[HISTORY_ROWS] = "rows",
+                                           [HISTORY_API] = "status-api",
+                                           [HISTORY_TABLE] = "tidb_ddl_history",
+                                           [HISTORY_JOB_STRINGS] = "job-strings"};
 
-static const char *const role_names[] = {[NAME_CARRIED] = "carried", [NAME_SUBMITTED] = "submitted",
-    [NAME_RECOVERED] = "recovered", [NAME_IN_QUERY] = "in-query", [NAME_RENAMED_FROM] = "renamed-from",
-    [NAME_RENAMED_TO] = "renamed-to", [NAME_EXCHANGED_PARTITION_OF] = "exchanged-partition-of",
-    [NAME_EXCHANGED_WITH] = "exchanged-with"};
+static const char *const role_names[] = {[NAME_CARRIED] = "carried",
+                                         [NAME_SUBMITTED] = "submitted",
+                                         [NAME_RECOVERED] = "recovered",
+                                         [NAME_IN_QUERY] = "in-query",
+                                         [NAME_RENAMED_FROM] = "renamed-from",
+                                         [NAME_RENAMED_TO] = "renamed-to",
+                                         [NAME_EXCHANGED_PARTITION_OF] = "exchanged-partition-of",
+                                         [NAME_EXCHANGED_WITH] = "exchanged-with"};
 
 #define ROW history_export_row
 const relation history_export_relation = {
@@ -97,7 +103,8 @@ const relation job_name_relation = {
 };
 #undef ROW
 
-const relation *const jobs_relations[] = {&history_export_relation, &job_relation, &job_detail_relation, &job_name_relation, NULL};
+const relation *const jobs_relations[] = {&history_export_relation, &job_relation, &job_detail_relation,
+                                          &job_name_relation, NULL};
 
 job_name_list job_names(const case_model *c, const job_row *job)
 {
@@ -121,7 +128,8 @@ const char *job_evidence_text(const case_model *c, const job_row *job, arena *me
     buf text = {0};
     buf_printf(&text, "job %lld: %s, %s", (long long)job->id, job_type_name(job->type), job_state_name(job->state));
     if (job->db || job->table)
-        buf_printf(&text, ", %s%s%s", job->db ? job->db : "", job->db && job->table ? "." : "", job->table ? job->table : "");
+        buf_printf(&text, ", %s%s%s", job->db ? job->db : "", job->db && job->table ? "." : "",
+                   job->table ? job->table : "");
     if (job->table_id)
         buf_printf(&text, ", table id %lld", (long long)job->table_id);
     if (detail->error)

@@ -30,10 +30,10 @@ typedef struct {
     const char *statement; /* NULL unless the text shows it */
     int64_t lowest_id, highest_id;
     uint32_t job_count;
-    uint8_t source; /* history_source */
-    uint8_t fields; /* history_field bits */
-    bool is_flawed; /* cut, elided or damaged; an input problem says where and how */
-    bool is_filtered; /* its statement picks jobs by a condition */
+    uint8_t source;    /* history_source */
+    uint8_t fields;    /* history_field bits */
+    bool is_flawed;    /* cut, elided or damaged; an input problem says where and how */
+    bool is_filtered;  /* its statement picks jobs by a condition */
     bool skips_newest; /* by OFFSET, start_job_id, or a LIMIT on rows that run oldest first */
 } history_export_row;
 DECLARE_RELATION(history_export);

@@ -1,9 +1,15 @@
 #include "analyzer/model/relations/table_lists.h"
 
 static const char *const subject_names[] = {[LIST_OF_TABLES] = "tables", [LIST_OF_DATABASES] = "databases"};
-static const char *const kind_names[] = {[LISTED_KIND_UNKNOWN] = "unknown", [LISTED_TABLE] = "table", [LISTED_VIEW] = "view", [LISTED_SEQUENCE] = "sequence"};
-static const char *const key_names[] = {[KEY_UNKNOWN] = "unknown", [KEY_NONCLUSTERED] = "nonclustered", [KEY_CLUSTERED] = "clustered",
-    [KEY_INTEGER_HANDLE] = "integer-handle", [KEY_COMMON_HANDLE] = "common-handle"};
+static const char *const kind_names[] = {[LISTED_KIND_UNKNOWN] = "unknown",
+                                         [LISTED_TABLE] = "table",
+                                         [LISTED_VIEW] = "view",
+                                         [LISTED_SEQUENCE] = "sequence"};
+static const char *const key_names[] = {[KEY_UNKNOWN] = "unknown",
+                                        [KEY_NONCLUSTERED] = "nonclustered",
+                                        [KEY_CLUSTERED] = "clustered",
+                                        [KEY_INTEGER_HANDLE] = "integer-handle",
+                                        [KEY_COMMON_HANDLE] = "common-handle"};
 
 #define ROW table_listing_row
 const relation table_listing_relation = {
@@ -56,7 +62,8 @@ const relation listed_database_relation = {
 };
 #undef ROW
 
-const relation *const table_lists_relations[] = {&table_listing_relation, &listed_table_relation, &listed_database_relation, NULL};
+const relation *const table_lists_relations[] = {&table_listing_relation, &listed_table_relation,
+                                                 &listed_database_relation, NULL};
 
 bool database_is_in_memory(slice name)
 {
