@@ -1,24 +1,12 @@
-#include "formats/schema/go_struct.h"
-
-#include "formats/base/utf8.h"
-#include "formats/schema/go_json.h"
-#include "formats/schema/table_info.h"
-#include "formats/text/json.h"
-
-#include <math.h>
-
 /*
  * A struct is first counted as if all its fields were zero (tally_zeroes), and then each field that is not adds
  * the difference. So the many zero fields of a TableInfo cost one comparison each, and missing keys need no care.
  */
-typedef struct {
-    json_reader json;
-    arena *memory;
-    size_t memory_left;
-    tally *size;
-    condition when; /* the restores in which the value being read is written */
-    int64_t bytes;  /* counted under `when`, and not yet in `size` */
-} decoder;
+#include "formats/schema/go_struct.h"
+
+#include "formats/base/utf8.h"
+#include "formats/schema/go_value.h"
+#include "formats/schema/table_info.h"
 
 typedef union {
     int64_t number;
@@ -30,10 +18,9 @@ typedef union {
 } any_value;
 
 /* These return whether the value is other than empty, as omitempty sees it. */
-static inline bool read_value(decoder *d, const go_field *field, void *out);
-static bool read_opaque(decoder *d);
+static inline bool read_value(go_decoder *d, const go_field *field, void *out);
 
-static void *take_memory(decoder *d, size_t size)
+static void *take_memory(go_decoder *d, size_t size)
 {
     if (size > d->memory_left)
         json_fail(&d->json, "the definition needs more than the limit of 256 MiB");
@@ -42,7 +29,7 @@ static void *take_memory(decoder *d, size_t size)
     return d->json.problem ? NULL : arena_take(d->memory, size);
 }
 
-static void tally_zeroes(decoder *d, const go_struct *type, int64_t count)
+static void tally_zeroes(go_decoder *d, const go_struct *type, int64_t count)
 {
     int64_t bytes = 1;
     for (const go_field *field = type->fields; field < type->fields + type->count; field++) {
@@ -62,162 +49,11 @@ static void tally_zeroes(decoder *d, const go_struct *type, int64_t count)
     d->bytes += count * bytes;
 }
 
-static inline bool take_literal(decoder *d, slice literal)
+static inline bool take_literal(go_decoder *d, slice literal)
 {
     bool found = (size_t)(d->json.end - d->json.at) >= literal.len && !memcmp(d->json.at, literal.ptr, literal.len);
     d->json.at += found ? literal.len : 0;
     return found;
-}
-
-static slice decode_text(decoder *d, json_string string)
-{
-    if (string.is_plain || (slice_find_byte(string.raw, '\\') == NOT_FOUND && utf8_is_valid(string.raw)))
-        return string.raw;
-    buf decoded = {0};
-    json_decode(string.raw, &decoded);
-    size_t length = decoded.len;
-    return (slice){buf_finish(&decoded, d->memory), length};
-}
-
-static void tally_text(decoder *d, slice text)
-{
-    go_json_tally_text(d->size, d->when, (condition){.writer_has = DOES(JSON_SHORT_CONTROL_ESCAPES)}, text);
-    d->bytes += 2;
-}
-
-static slice read_any_string(decoder *d)
-{
-    slice text = decode_text(d, json_read_string(&d->json));
-    tally_text(d, text);
-    return text;
-}
-
-static inline slice read_string(decoder *d)
-{
-    const char *quote = d->json.at;
-    if (quote < d->json.end && *quote == '"') {
-        const char *stop = go_json_skip_plain(quote + 1, d->json.end);
-        if (stop < d->json.end && *stop == '"') {
-            d->json.at = stop + 1;
-            d->bytes += stop + 1 - quote;
-            return (slice){quote + 1, (size_t)(stop - quote - 1)};
-        }
-    }
-    return read_any_string(d);
-}
-
-/* `br debug decode` passes numbers through a double, which rounds the largest up to one past the type's range. */
-static int64_t read_any_integer(decoder *d, bool is_signed)
-{
-    slice text = json_read_number(&d->json);
-    int64_t number = 0;
-    uint64_t bits = 0;
-    if (slice_is(text, is_signed ? "9223372036854776000" : "18446744073709552000"))
-        number = is_signed ? INT64_MAX : -1;
-    else if (is_signed && slice_is(text, "-9223372036854776000"))
-        number = INT64_MIN;
-    else if (!is_signed && slice_to_u64(text, &bits))
-        number = (int64_t)bits;
-    else if (!is_signed || !slice_to_i64(text, &number))
-        json_fail(&d->json, "expected a whole number within its type's range");
-    d->bytes += is_signed ? signed_digits(number) : unsigned_digits((uint64_t)number);
-    return number;
-}
-
-static inline int64_t read_integer(decoder *d, bool is_signed)
-{
-    enum { SAFE_DIGITS = 18 };
-    const char *start = d->json.at;
-    if (d->json.end - start <= SAFE_DIGITS + 1)
-        return read_any_integer(d, is_signed);
-
-    const char *first = start + (is_signed && *start == '-');
-    const char *at = first;
-    int64_t number = 0;
-    while (ascii_is_digit(*at) && at - first < SAFE_DIGITS)
-        number = number * 10 + (*at++ - '0');
-    if (at == first || *first == '0' || (*at != ',' && *at != '}'))
-        return read_any_integer(d, is_signed);
-    d->json.at = at;
-    d->bytes += at - start;
-    return first == start ? number : -number;
-}
-
-static bool read_bool(decoder *d)
-{
-    bool value = json_read_bool(&d->json);
-    d->bytes += value ? 4 : 5;
-    return value;
-}
-
-static bool take_null(decoder *d)
-{
-    if (json_peek(&d->json) != JSON_NULL)
-        return false;
-    json_skip(&d->json);
-    d->bytes += 4;
-    return true;
-}
-
-static slice read_bytes(decoder *d)
-{
-    if (take_null(d))
-        return (slice){0};
-    slice text = read_string(d);
-    size_t digits = 0;
-    while (digits < text.len && base64_value(text.ptr[digits]) >= 0)
-        digits++;
-    slice padding = slice_from(text, digits);
-    if (text.len % 4 || !slice_equal(padding, slice_head(SLICE("=="), padding.len)))
-        json_fail(&d->json, "expected base64");
-    return text;
-}
-
-static slice read_float(decoder *d)
-{
-    double number = strtod(arena_copy(d->memory, json_read_number(&d->json)), NULL);
-    if (!isfinite(number)) {
-        json_fail(&d->json, "a number is too large");
-        return SLICE("");
-    }
-    d->bytes += (int64_t)strlen(go_json_float(number).text);
-    return slice_of(arena_copy(d->memory, slice_of(go_printed_float(number).text)));
-}
-
-static slice read_any(decoder *d)
-{
-    json_type type = json_peek(&d->json);
-    if (type == JSON_STRING)
-        return read_string(d);
-    if (type == JSON_NUMBER)
-        return read_float(d);
-    const char *start = d->json.at;
-    return read_opaque(d) ? (slice){start, (size_t)(d->json.at - start)} : (slice){0};
-}
-
-static bool read_opaque(decoder *d)
-{
-    json_reader *json = &d->json;
-    json_type type = json_peek(json);
-    int64_t members = 0;
-    slice key;
-    if (type == JSON_STRING) {
-        read_string(d);
-    } else if (type == JSON_ARRAY) {
-        for (json_enter_array(json); json_next_item(json); members++)
-            read_opaque(d);
-    } else if (type == JSON_OBJECT) {
-        for (json_enter_object(json); json_next_key(json, &key); members++) {
-            tally_text(d, decode_text(d, (json_string){key, false}));
-            d->bytes++;
-            read_opaque(d);
-        }
-    } else {
-        d->bytes += (int64_t)json_skip(json).len;
-    }
-    if (type == JSON_ARRAY || type == JSON_OBJECT)
-        d->bytes += MAX_OF(members, 1) + 1;
-    return type != JSON_NULL;
 }
 
 /* How far the text at `at` equals the field's, whatever stands for the comma. Both have GO_FIELD_TEXT bytes. */
@@ -239,7 +75,7 @@ static inline size_t matching_length(const char *at, const go_field *field)
 #endif
 }
 
-static void read_conditional_field(decoder *d, const go_field *field, void *out)
+static void read_conditional_field(go_decoder *d, const go_field *field, void *out)
 {
     condition outer = d->when;
     int64_t outer_bytes = d->bytes;
@@ -257,7 +93,7 @@ static void read_conditional_field(decoder *d, const go_field *field, void *out)
     d->bytes = outer_bytes;
 }
 
-static inline void read_field(decoder *d, const go_field *field, char *owner)
+static inline void read_field(go_decoder *d, const go_field *field, char *owner)
 {
     any_value unkept;
     void *out = field->is_kept ? (void *)(owner + field->offset) : &unkept;
@@ -270,7 +106,7 @@ static inline void read_field(decoder *d, const go_field *field, char *owner)
 }
 
 /* Reads keys for as long as they come as Go wrote them, and returns a bit for each. */
-static inline uint64_t read_expected_fields(decoder *d, const go_struct *type, size_t next, char *out)
+static inline uint64_t read_expected_fields(go_decoder *d, const go_struct *type, size_t next, char *out)
 {
     json_reader *json = &d->json;
     uint64_t seen = 0;
@@ -310,13 +146,13 @@ static size_t find_field(const go_struct *type, slice key)
     return NOT_FOUND;
 }
 
-static void read_struct(decoder *d, const go_struct *type, void *out)
+static void read_struct(go_decoder *d, const go_struct *type, void *out)
 {
     if (!json_enter_object(&d->json))
         return;
     uint64_t seen = read_expected_fields(d, type, 0, out);
     for (slice key; json_next_key(&d->json, &key);) {
-        size_t found = find_field(type, decode_text(d, (json_string){key, false}));
+        size_t found = find_field(type, go_decode_text(d, (json_string){key, false}));
         uint64_t more = 0;
         if (found == NOT_FOUND) {
             json_skip(&d->json);
@@ -330,7 +166,7 @@ static void read_struct(decoder *d, const go_struct *type, void *out)
     }
 }
 
-static void read_any_name(decoder *d, sql_name *out)
+static void read_any_name(go_decoder *d, sql_name *out)
 {
     static const go_field fields[] = {
         {GO_KEY("O", GO_STRING), GO_MEMBER(sql_name, original)},
@@ -344,16 +180,16 @@ static void read_any_name(decoder *d, sql_name *out)
     }
 
     buf scratch = {0};
-    out->original = read_string(d);
+    out->original = go_read_string(d);
     out->lower = utf8_lower(out->original, &scratch);
     if (scratch.ptr)
         out->lower.ptr = buf_finish(&scratch, d->memory);
-    tally_text(d, out->lower);
+    go_tally_text(d, out->lower);
     d->bytes -= 2 * (int64_t)strlen(GO_STRING_ZERO);
 }
 
 /* Takes the rest of a string with nothing to escape, and then `closing`, which starts with the quote. */
-static inline bool take_plain_text(decoder *d, slice *out, slice closing)
+static inline bool take_plain_text(go_decoder *d, slice *out, slice closing)
 {
     const char *start = d->json.at;
     d->json.at = go_json_skip_plain(start, d->json.end);
@@ -361,7 +197,7 @@ static inline bool take_plain_text(decoder *d, slice *out, slice closing)
     return take_literal(d, closing);
 }
 
-static inline void read_name(decoder *d, sql_name *out)
+static inline void read_name(go_decoder *d, sql_name *out)
 {
     const char *start = d->json.at;
     if (take_literal(d, SLICE("{\"O\":\"")) && take_plain_text(d, &out->original, SLICE("\",\"L\":\"")) &&
@@ -373,9 +209,9 @@ static inline void read_name(decoder *d, sql_name *out)
     }
 }
 
-static void *read_pointer(decoder *d, const go_struct *type)
+static void *read_pointer(go_decoder *d, const go_struct *type)
 {
-    void *target = take_null(d) ? NULL : take_memory(d, type->size);
+    void *target = go_take_null(d) ? NULL : take_memory(d, type->size);
     if (target) {
         read_struct(d, type, memset(target, 0, type->size));
         tally_zeroes(d, type, 1);
@@ -390,12 +226,12 @@ static size_t item_size(const go_field *item)
     return item->kind == GO_NAME ? sizeof(sql_name) : sizeof(slice); /* a list is as large as a slice */
 }
 
-static bool read_list(decoder *d, const go_field *item, void *out)
+static bool read_list(go_decoder *d, const go_field *item, void *out)
 {
     enum { FIRST_CAPACITY = 2, GROWTH = 4, MOST_GROWTH = 4096 };
     size_t size = item_size(item);
     size_t capacity = FIRST_CAPACITY;
-    any_value value = {.list = {take_null(d) ? NULL : take_memory(d, capacity * size), 0}};
+    any_value value = {.list = {go_take_null(d) ? NULL : take_memory(d, capacity * size), 0}};
 
     for (bool more = value.list.items && json_enter_array(&d->json); more && json_next_item(&d->json);) {
         if (value.list.count == capacity) {
@@ -415,20 +251,20 @@ static bool read_list(decoder *d, const go_field *item, void *out)
     return value.list.count > 0;
 }
 
-static inline bool read_value(decoder *d, const go_field *field, void *out)
+static inline bool read_value(go_decoder *d, const go_field *field, void *out)
 {
     switch ((go_kind)field->kind) {
     case GO_INT:
     case GO_UINT:
-        return (*(int64_t *)out = read_integer(d, field->kind == GO_INT)) != 0;
+        return (*(int64_t *)out = go_read_integer(d, field->kind == GO_INT)) != 0;
     case GO_BOOL:
-        return (*(bool *)out = read_bool(d));
+        return (*(bool *)out = go_read_bool(d));
     case GO_STRING:
-        return (*(slice *)out = read_string(d)).len > 0;
+        return (*(slice *)out = go_read_string(d)).len > 0;
     case GO_BYTES:
-        return (*(slice *)out = read_bytes(d)).len > 0;
+        return (*(slice *)out = go_read_bytes(d)).len > 0;
     case GO_ANY:
-        return (*(slice *)out = read_any(d)).ptr != NULL;
+        return (*(slice *)out = go_read_any(d)).ptr != NULL;
     case GO_NAME:
         read_name(d, out);
         return true;
@@ -443,7 +279,7 @@ static inline bool read_value(decoder *d, const go_field *field, void *out)
     case GO_LIST:
         return read_list(d, field->item, out);
     case GO_OPAQUE:
-        return (*(bool *)out = read_opaque(d));
+        return (*(bool *)out = go_read_opaque(d));
     }
     return false;
 }
@@ -451,7 +287,7 @@ static inline bool read_value(decoder *d, const go_field *field, void *out)
 status go_struct_read(const go_struct *type, slice json, arena *memory, tally *size, void *out, error *err)
 {
     tally unwanted = {0};
-    decoder d = {json_open(json), memory, GO_MOST_DECODED_BYTES, size ? size : &unwanted, {0}, 0};
+    go_decoder d = {json_open(json), memory, GO_MOST_DECODED_BYTES, size ? size : &unwanted, {0}, 0};
     if (json_peek(&d.json) == JSON_NULL)
         json_fail(&d.json, "expected an object");
     read_struct(&d, type, out);
