@@ -74,15 +74,21 @@ static slice last_folder_name(slice path)
     return slice_head(path, MIN_OF(slice_find(path, ".tar"), slice_find(path, ".zip")));
 }
 
-static int restore_rank(const case_model *c, const backup_row *b, slice named)
+bool backup_is_named_by_command(const case_model *c, const backup_row *b)
 {
-    int by_kind = b->kind == BACKUP_FULL ? 3 : b->kind == BACKUP_INCREMENTAL ? 2 : 1;
-    return by_kind + (named.len && slice_equal(named, last_folder_name(slice_of(backup_path(c, b)))) ? 3 : 0);
+    const char *snapshot = b->kind == BACKUP_LOG ? NULL : claim_value(c, "br.full-backup-storage");
+    slice named = last_folder_name(slice_of(snapshot ? snapshot : claim_value(c, "br.storage")));
+    return named.len && slice_equal(named, last_folder_name(slice_of(backup_path(c, b))));
 }
 
-static bool is_likelier(const case_model *c, const backup_row *b, const backup_row *other, slice named)
+static int restore_rank(const case_model *c, const backup_row *b)
 {
-    int order = COMPARE(restore_rank(c, b, named), restore_rank(c, other, named));
+    return 3 * backup_is_named_by_command(c, b) + (b->kind == BACKUP_FULL ? 2 : b->kind == BACKUP_INCREMENTAL);
+}
+
+static bool is_likelier(const case_model *c, const backup_row *b, const backup_row *other)
+{
+    int order = COMPARE(restore_rank(c, b), restore_rank(c, other));
     if (!order)
         order = b->kind == BACKUP_FULL ? COMPARE(b->end_ts, other->end_ts) : COMPARE(other->end_ts, b->end_ts);
     if (!order)
@@ -92,12 +98,10 @@ static bool is_likelier(const case_model *c, const backup_row *b, const backup_r
 
 static uint32_t choose_restored(const case_model *c)
 {
-    const char *snapshot = claim_value(c, "br.full-backup-storage");
-    slice named = last_folder_name(slice_of(snapshot ? snapshot : claim_value(c, "br.storage")));
     uint32_t chosen = NO_ROW;
     for (uint32_t i = 0; i < backup_rows(c).count; i++) {
         const backup_row *b = backup_at(c, i);
-        if (b->kind != BACKUP_LOG && (chosen == NO_ROW || is_likelier(c, b, backup_at(c, chosen), named)))
+        if (b->kind != BACKUP_LOG && (chosen == NO_ROW || is_likelier(c, b, backup_at(c, chosen))))
             chosen = i;
     }
     return chosen;

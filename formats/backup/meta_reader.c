@@ -293,7 +293,9 @@ static status finish_root(meta_reader *r, const char *failure, arena *memory, me
     if (r->is_unreadable && (failure || !is_whole)) {
         r->root.header = (meta_header){.meta_version = 1};
         r->nodes.count = 0;
-        return give_damage(META_ROOT_UNREADABLE, "it does not start as a backup's metadata does", memory, rec);
+        return give_damage(META_ROOT_UNREADABLE,
+                           "it is encrypted with a key that was not given, or damaged from its first bytes on", memory,
+                           rec);
     }
     if (failure)
         return give_damage(META_ROOT_DAMAGED, failure, memory, rec);

@@ -2,6 +2,7 @@
 
 #include "formats/base/memory.h"
 #include "formats/base/vec.h"
+#include "formats/io/temporary.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -37,17 +38,6 @@ typedef struct {
     slice unread;
 } spool_cursor;
 
-static status open_overflow(spool *s, error *err)
-{
-    const char *folder = getenv("TMPDIR");
-    char *path = arena_printf(&s->memory, "%s/brlint-XXXXXX", folder && folder[0] ? folder : "/tmp");
-    s->overflow = mkstemp(path);
-    if (s->overflow < 0)
-        return error_from_errno(err, errno, "cannot make a temporary file in $TMPDIR");
-    unlink(path);
-    return ST_OK;
-}
-
 static status add_block(spool *s, slice plain, error *err)
 {
     size_t room = ZSTD_compressBound(plain.len);
@@ -59,7 +49,7 @@ static status add_block(spool *s, slice plain, error *err)
     bool fits = s->overflow == NO_DESCRIPTOR && s->in_memory.len + size <= SPOOL_MEMORY_BYTES;
     if (fits)
         buf_put(&s->in_memory, (slice){packed, size});
-    else if (s->overflow == NO_DESCRIPTOR && open_overflow(s, err) != ST_OK)
+    else if (s->overflow == NO_DESCRIPTOR && temporary_file_open(&s->overflow, err) != ST_OK)
         return ST_IO;
     for (size_t done = 0; !fits && done < size;) {
         ssize_t written = write(s->overflow, packed + done, size - done);

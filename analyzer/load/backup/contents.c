@@ -1,7 +1,5 @@
 #include "analyzer/load/backup/contents.h"
 
-#include "analyzer/load/backup/job_document.h"
-
 static bool take_system_prefix(slice *name)
 {
     slice real = *name;
@@ -128,31 +126,28 @@ status contents_add_policy(backup_contents *contents, slice json, error *err)
     return ST_OK;
 }
 
-static const char *intern_known(case_model *c, const char *text)
+/* The binlog info spells a name as it was created; the job itself has it in lower case. */
+static const char *job_name(case_model *c, slice spelt, slice lower)
 {
-    return text ? case_intern(c, slice_of(text)) : NULL;
+    return spelt.len || lower.len ? case_intern(c, spelt.len ? spelt : lower) : NULL;
 }
 
 static void add_job(backup_contents *contents, json_reader *r)
 {
     case_model *c = contents->c;
-    const json_value *job = json_read_tree(r, &contents->scratch);
-    const json_value *binlog = json_member(job, "binlog");
-    slice query = slice_of(json_member_text(job, "query"));
-    if (!r->problem && job->type == JSON_OBJECT)
+    job_record *job = &contents->job;
+    job_json_read(r, job);
+    if (!r->problem)
         *backup_job_add(c) = (backup_job_row){
             .backup = contents->backup,
-            .type = (uint32_t)job_number(job, "type"),
-            .id = job_number(job, "id"),
-            .database_id = job_number(job, "schema_id"),
-            .table_id = job_number(job, "table_id"),
-            .database = intern_known(
-                c, job_name(json_member(binlog, "DBInfo"), "db_name", json_member_text(job, "schema_name"))),
-            .table = intern_known(
-                c, job_name(json_member(binlog, "TableInfo"), "name", json_member_text(job, "table_name"))),
-            .query = query.len ? case_excerpt(c, query) : NULL,
+            .type = job->type,
+            .id = job->id,
+            .database_id = job->schema_id,
+            .table_id = job->table_id,
+            .database = job_name(c, job->database.name, job->schema_name),
+            .table = job_name(c, job->table.name, job->table_name),
+            .query = job->query.len ? case_excerpt(c, job->query) : NULL,
         };
-    arena_reset(&contents->scratch);
 }
 
 status contents_add_jobs(backup_contents *contents, slice json, error *err)
@@ -169,5 +164,6 @@ status contents_add_jobs(backup_contents *contents, slice json, error *err)
 void contents_free(backup_contents *contents)
 {
     hash_index_free(&contents->database_by_name);
+    job_record_free(&contents->job);
     arena_free(&contents->scratch);
 }

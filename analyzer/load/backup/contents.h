@@ -3,6 +3,7 @@
 
 #include "analyzer/load/backup/pipeline.h"
 #include "analyzer/model/relations/backups.h"
+#include "formats/history/job_json.h"
 
 /* Start with {c, backup}. */
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     uint32_t backup;
     hash_index database_by_name;
     arena scratch;
+    job_record job;
 } backup_contents;
 
 /* Returns the table's row; NO_ROW for an empty database. */

@@ -77,7 +77,7 @@ static status read_stored(log_folder *folder, const char *name, const Br__LogSli
 
 static status read_slices(log_folder *folder, const Br__LogFile *group, log_fault_row fault, error *err)
 {
-    const backup_sites *options = folder->site->owner;
+    const load_options *options = &folder->site->owner->options;
     log_backup_row *log = log_backup_edit(folder->c, folder->log);
     stream *file = NULL;
     uint64_t position = 0;

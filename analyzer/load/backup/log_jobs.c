@@ -1,47 +1,43 @@
 /* A job's JSON is written to the default column family, and a later entry in the write family commits it. */
-#include "analyzer/load/backup/job_document.h"
 #include "analyzer/load/backup/log_folder.h"
+#include "formats/history/job_json.h"
 
 static int64_t commit_key(slice key, uint64_t start_ts)
 {
     return (int64_t)hash_pair(slice_hash(key), start_ts);
 }
 
-static void add_row(log_folder *folder, const json_value *job, const json_value *table, const log_entry *entry)
+static void add_row(log_folder *folder, const job_record *job, const schema_object *table, const log_entry *entry)
 {
     case_model *c = folder->c;
-    const json_value *database = json_member(json_member(job, "binlog"), "DBInfo");
-    const char *table_name = job_name(table, "name", json_member_text(job, "table_name"));
+    slice table_name = table->name.len ? table->name : job->table_name;
     *vec_push(&folder->awaited_commits) = commit_key(entry->key, entry->ts);
     *log_job_add(c) = (log_job_row){
         .log = folder->log,
-        .type = (uint32_t)job_number(job, "type"),
+        .type = job->type,
         .commit_ts = entry->ts,
-        .id = job_number(job, "id"),
-        .database_id = job_number(job, "schema_id"),
-        .old_table_id = job_number(job, "table_id"),
-        .table_id = table ? job_number(table, "id") : job_number(job, "table_id"),
-        .database = case_intern(c, slice_of(job_name(database, "db_name", json_member_text(job, "schema_name")))),
-        .table = table_name ? case_intern(c, slice_of(table_name)) : NULL,
+        .id = job->id,
+        .database_id = job->schema_id,
+        .old_table_id = job->table_id,
+        .table_id = table->id ? table->id : job->table_id,
+        .database = case_intern(c, job->database.name.len ? job->database.name : job->schema_name),
+        .table = table_name.len ? case_intern(c, table_name) : NULL,
     };
 }
 
 static status add_job(log_folder *folder, const log_entry *entry, error *err)
 {
-    arena memory = {0};
-    const json_value *job = NULL;
-    status st = json_parse(entry->value, &memory, &job, err);
-    if (st == ST_OK && job_state_succeeded((job_state)job_number(job, "state")) &&
-        log_job_effect_of((uint32_t)job_number(job, "type")) != LOG_JOB_NO_EFFECT) {
-        const json_value *binlog = json_member(job, "binlog");
-        const json_value *table = json_member(binlog, "TableInfo");
-        const json_value *tables = json_member(binlog, "MultipleTableInfos");
-        JSON_EACH(each, tables)
-            add_row(folder, job, each, entry);
-        if (!json_first(tables))
-            add_row(folder, job, json_first(table) ? table : NULL, entry);
+    job_record job = {0};
+    json_reader r = json_open(entry->value);
+    job_json_read(&r, &job);
+    status st = json_finish(&r, err);
+    if (st == ST_OK && job_state_succeeded(job.state) && log_job_effect_of(job.type) != LOG_JOB_NO_EFFECT) {
+        FOR_EACH(table, job.tables)
+            add_row(folder, &job, table, entry);
+        if (!job.tables.count)
+            add_row(folder, &job, &job.table, entry);
     }
-    arena_free(&memory);
+    job_record_free(&job);
     return st == ST_OK ? ST_OK : error_wrap(err, ST_CORRUPT, "a DDL job in it cannot be read");
 }
 

@@ -46,10 +46,7 @@ static status refuse_damaged(const case_model *c, uint32_t backup, error *err)
     const char *path = backup_path(c, backup_at(c, backup));
     FOR_EACH(damage, backup_damage_rows(c))
         if (damage->backup == backup)
-            return error_set(err, ST_CORRUPT, "%s: %s: %s%s", path, damage->file, damage->cause,
-                             damage->fault == META_ROOT_UNREADABLE
-                                 ? "; if it is encrypted, give its --crypter.method and --crypter.key-file"
-                                 : "");
+            return error_set(err, ST_CORRUPT, "%s: %s: %s", path, damage->file, damage->cause);
     return ST_OK;
 }
 

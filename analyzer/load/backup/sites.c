@@ -176,8 +176,7 @@ name_verdict sites_note_name(loader *l, const input_file *file)
 {
     backup_sites *sites = backup_sites_of(l->c);
     struct gathering *g = sites->gathering;
-    sites->key.length = l->options.crypter_key.len;
-    memcpy(sites->key.bytes, l->options.crypter_key.ptr ? l->options.crypter_key.ptr : "", sites->key.length);
+    sites->options = l->options;
     slice path = slice_of(file->path);
     *vec_push(&g->listing) = (listed_file){slice_hash(path), file->size};
 
@@ -218,7 +217,7 @@ static backup_site *add_site(backup_sites *sites, const seen_folder *folder, uin
         .folder_path = folder->path,
         .input = input,
         .backup = NO_ROW,
-        .location.key = &sites->key,
+        .location.key = &sites->options.key,
         .is_listed = folder->is_listed,
         .has_backup_checkpoint = folder->has_backup_checkpoint,
         .has_restore_checkpoint = folder->has_restore_checkpoint,

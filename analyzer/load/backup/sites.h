@@ -23,7 +23,7 @@ typedef struct {
 
 struct backup_sites {
     VEC(backup_site) all;
-    cipher_key key, log_key, master_key;
+    load_options options;
     bool keeps_owners, expects_data_reads;
     struct gathering *gathering;
 };

@@ -4,8 +4,7 @@
 
 static int bid_on_root(const input_file *file, slice head)
 {
-    (void)file;
-    return meta_is_root(head, NULL) ? BID_SURE : BID_NONE;
+    return meta_is_root(head, &file->options->key) ? BID_SURE : BID_NONE;
 }
 
 static status load_backups(loader *l, error *err)

@@ -6,6 +6,7 @@ log_job_effect log_job_effect_of(uint32_t type)
 {
     switch (type) {
     case JOB_RECOVER_TABLE:
+    case JOB_FLASHBACK_SCHEMA:
         return LOG_JOB_RECOVERS;
     case JOB_TRUNCATE_TABLE:
         return LOG_JOB_TRUNCATES;
