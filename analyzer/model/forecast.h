@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyzer/model/case.h"
+#include "formats/base/json_writer.h"
 
 /* Row numbers in the relation of backup tables. */
 typedef VEC(uint32_t) table_rows;
@@ -81,6 +82,7 @@ typedef struct {
     int64_t safe_batch_size;  /* 0 if none is, or EVERY_SIZE_IS_SAFE */
     int64_t sufficient_limit; /* the least txn-entry-size-limit under which no job is cancelled; 0 if none would do */
 
+    uint32_t largest_table;
     order_example heaviest; /* the batch that comes nearest a limit, or passes it furthest */
     restore_trace trace;    /* of the worst order found */
 } restore_forecast;
@@ -98,6 +100,9 @@ const char *restore_result_name(restore_result result);
 
 /* The share of its limit that the fuller of the attempt's two writes takes: above 1 if it is too large. */
 double batch_attempt_load(const batch_attempt *attempt, int64_t submit_limit, int64_t update_limit);
+
+/* null if every size is safe. */
+void forecast_put_safe_batch_size(const restore_forecast *forecast, json_writer *w, const char *key);
 
 void restore_trace_free(restore_trace *trace);
 void restore_forecast_free(restore_forecast *forecast);
