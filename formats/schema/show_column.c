@@ -228,9 +228,13 @@ static void put_current_time(sql_writer *w, const column_info *column)
 
 static void put_default(sql_writer *w, const column_info *column)
 {
-    if (!column->default_value.ptr && !(column->type.code == TYPE_BIT && column->default_bits.ptr)) {
-        if (!(column->type.flags & FLAG_NOT_NULL))
+    if (!column->default_value.ptr) {
+        if (column->type.code == TYPE_BIT && column->default_bits.ptr) {
+            sql_put(w, " DEFAULT ");
+            put_bit_default(w, column);
+        } else if (!(column->type.flags & FLAG_NOT_NULL)) {
             sql_put(w, column->type.code == TYPE_TIMESTAMP ? " NULL DEFAULT NULL" : " DEFAULT NULL");
+        }
         return;
     }
 

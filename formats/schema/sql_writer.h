@@ -44,7 +44,7 @@ static inline void sql_put(sql_writer *w, const char *words)
 {
     if (w->text)
         buf_put_text(w->text, words);
-    else
+    else if (w->size)
         tally_add(w->size, w->when, (int64_t)strlen(words));
 }
 

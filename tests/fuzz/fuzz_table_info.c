@@ -1,4 +1,7 @@
-/* Any bytes either are refused, or render on every kind of release to exactly the measured size. */
+/*
+ * Any bytes either are refused, or render on every kind of release to exactly the measured size.
+ * The seeds in table_info/ are tables of the recorded backup features-v8.5.3.
+ */
 #include "formats/schema/show_create.h"
 #include "formats/schema/table_digest.h"
 #include "tests/fuzz/fuzz.h"
@@ -19,6 +22,31 @@ static void check_rendering(const table_digest *table, dialect br)
     buf_free(&text);
 }
 
+/* White space keeps the reader off its fast paths, and must change no size. */
+static void check_with_spaces(slice json, table_sizes expected, dialect br, dialect owner)
+{
+    buf spaced = {0};
+    bool in_string = false;
+    for (size_t i = 0; i < json.len; i++) {
+        buf_put_byte(&spaced, json.ptr[i]);
+        in_string ^= json.ptr[i] == '"';
+        if (json.ptr[i] == '\\')
+            buf_put_byte(&spaced, json.ptr[++i]);
+        else if (!in_string && strchr("{[,:", json.ptr[i]))
+            buf_put_byte(&spaced, ' ');
+    }
+
+    table_digester *digester = table_digester_new();
+    const table_digest *table;
+    error err;
+    status st = table_digest_json(digester, buf_slice(&spaced), &table, &err);
+    assert(st == ST_OK);
+    table_sizes sizes = table_measure_sizes(&table->measure, br, owner);
+    assert(sizes.submit_json == expected.submit_json && sizes.update_json == expected.update_json);
+    table_digester_free(digester);
+    buf_free(&spaced);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     slice json = {(const char *)data, size};
@@ -33,6 +61,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         dialect any = slice_hash(json);
         check_rendering(table, any);
         check_rendering(table, ~any);
+        check_with_spaces(json, table_measure_sizes(&table->measure, any, ~any), any, ~any);
     }
     if (database_info_parse(json, &memory, &database, &err) == ST_OK)
         assert(!database.name.original.len || database.name.original.ptr);
