@@ -40,10 +40,12 @@ static size_t part_start(slice text, size_t end)
 /* The last part, with the one-word parts before it that say whose it is: "json: cannot unmarshal". */
 static size_t last_part_start(slice text, size_t end)
 {
+    enum { SHORTEST_CAUSE = 16 };
     size_t start = part_start(text, end);
     while (start) {
         size_t before = part_start(text, start - 2);
-        if (slice_find_byte(slice_from(slice_head(text, start - 2), before), ' ') != NOT_FOUND)
+        bool says_enough = end - start >= SHORTEST_CAUSE;
+        if (says_enough && slice_find_byte(slice_from(slice_head(text, start - 2), before), ' ') != NOT_FOUND)
             break;
         start = before;
     }

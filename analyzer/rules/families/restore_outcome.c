@@ -88,17 +88,32 @@ static void report_missing_end(const case_model *c, const restore_log *log, cons
             "If BR hangs, see whether its jobs move in ADMIN SHOW DDL JOBS, and that BR is of the target's release.");
 }
 
-static void report_missing_lines(const log_record_row *record, const char *what, result *out)
+static void report_missing_lines(location at, const char *text, const char *what, result *out)
 {
     finding *f = finding_add(out, "restore-incomplete", SEV_WARNING, CERTAINTY_OBSERVED,
                              "BR's log %s, so it cannot show that no DDL history was lost.", what);
-    finding_evidence(f, record->at, "%s", record->text);
+    finding_evidence(f, at, "%s", text);
     finding_advise(f, "Give the whole log, unfiltered and with its rotated files.");
 }
 
 static bool cannot_lose_history(const case_model *c)
 {
     return !c->settings.target_is_assumed && !release_has(c->settings.target, OWNER_COMMITS_CANCELLED_TABLES);
+}
+
+/* Lines that only BR writes, which no start or ending of a run accounts for. */
+static void report_stray_lines(const case_model *c, const restore_log *log, result *out)
+{
+    const char *what = "has only lines from the middle of a restore";
+    FOR_EACH(job, log->jobs)
+        if (job->latest && job->is_from_br && job->run == NO_ROW && job->type != JOB_CREATE_SCHEMA &&
+            (job->outcome == LOGGED_OPEN || job->outcome == LOGGED_FAILED) && !log->runs.count) {
+            report_missing_lines(job->latest->at, job->latest->text, what, out);
+            return;
+        }
+    for (uint32_t input = 0; input < input_rows(c).count && !log->runs.count; input++)
+        if (text_equal(input_at(c, input)->kind, "br-log") && !input_at(c, input)->is_downstream)
+            report_missing_lines((location){input, 0}, "no start and no ending of a run", what, out);
 }
 
 static void check_outcomes(const case_model *c, result *out)
@@ -117,10 +132,13 @@ static void check_outcomes(const case_model *c, result *out)
         if (run->ending == RUN_UNFINISHED && unfinished++ < MOST_UNFINISHED_SHOWN)
             report_missing_end(c, log, run, out);
         else if (run->ending == RUN_SUCCEEDED && run->lacks_its_head && !cannot_lose_history(c))
-            report_missing_lines(run->records.items[0], "begins after its restore did", out);
+            report_missing_lines(run->records.items[0]->at, run->records.items[0]->text, "begins after its restore did",
+                                 out);
     }
     if (log->unexplained_splits.count && !cannot_lose_history(c))
-        report_missing_lines(log->unexplained_splits.items[0], "has a split, but not the lines about its job", out);
+        report_missing_lines(log->unexplained_splits.items[0]->at, log->unexplained_splits.items[0]->text,
+                             "has a split, but not the lines about its job", out);
+    report_stray_lines(c, log, out);
     failures_report(c, log, out);
     run_summary_report(c, log, out);
 

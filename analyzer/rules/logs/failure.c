@@ -16,15 +16,6 @@ static const char *text_of(const failure *why, const char *key)
     return why->run->first_cause ? log_record_text(why->c, why->run->first_cause, key) : NULL;
 }
 
-/* BR's message for an unparsable backupmeta is the same with a key and without. */
-static const failure_text *choose_text(const failure *why)
-{
-    const char *method = run_flag(why->c, why->run, "crypter.method");
-    if (text_equal(text_of(why, "reason"), "unparsable") && method && !slice_is_nocase(slice_of(method), "plaintext"))
-        return failure_text_for("encryption-key", NULL);
-    return failure_text_for(text_of(why, "rule"), text_of(why, "reason"));
-}
-
 /* "text.file" and "number.size" are called file and size. */
 static const char *value_name(const log_field_row *field)
 {
@@ -47,10 +38,26 @@ static bool tells_of_first_cause(const failure *why, const log_record_row *recor
            (text_of(why, key) && text_equal(log_record_text(why->c, record, key), text_of(why, key)));
 }
 
+static bool has_fewer_keys(const failure *why)
+{
+    uint64_t expected;
+    uint64_t actual;
+    return slice_to_u64(slice_of(value_called(why, SLICE("expected_kvs"))), &expected) &&
+           slice_to_u64(slice_of(value_called(why, SLICE("actual_kvs"))), &actual) && actual < expected;
+}
+
+/* BR's message for an unparsable backupmeta is the same with a key and without. */
+static const failure_text *choose_text(const failure *why)
+{
+    const char *method = run_flag(why->c, why->run, "crypter.method");
+    if (text_equal(text_of(why, "reason"), "unparsable") && method && !slice_is_nocase(slice_of(method), "plaintext"))
+        return failure_text_for("encryption-key", NULL);
+    return failure_text_for(text_of(why, "rule"), has_fewer_keys(why) ? "fewer-keys" : text_of(why, "reason"));
+}
+
 static failure gather(const case_model *c, const restore_run *run)
 {
     failure why = {c, run};
-    why.text = choose_text(&why);
     FOR_EACH(next, run->records) {
         const log_record_row *record = *next;
         if (!tells_of_first_cause(&why, record)) {
@@ -63,6 +70,7 @@ static failure gather(const case_model *c, const restore_run *run)
             if (value_name(field) && !value_called(&why, slice_of(value_name(field))))
                 *vec_push(&why.values) = field;
     }
+    why.text = choose_text(&why);
     return why;
 }
 

@@ -14,6 +14,11 @@ static const failure_text texts[] = {
      "Drop the tables that this run created, and restore with a smaller --ddl-batch-size. This gives the largest safe "
      "one, or names the table that is too large by itself:",
      CHECK_FIRST},
+    {"checksum-mismatch", "fewer-keys", "a restored table has fewer keys than the backup says, so rows are missing",
+     "The table has {actual_kvs} keys, and the backup {expected_kvs}.",
+     "Do not use the table as it is. Check the backup's files; if they are sound, drop the table, keep writers away, "
+     "and restore it again:",
+     VERIFY_FIRST " --level rows"},
     {"checksum-mismatch", NULL,
      "a restored table's checksum differs from the backup's. That often means no damage, but that the table existed "
      "in the target with rows of its own, or was written to during the restore",

@@ -7,8 +7,8 @@
 typedef struct {
     case_model *c;
     restore_log *log;
-    const job_list *refusals; /* of all batches, by time */
-    logged_job **jobs;        /* by time */
+    const logged_job_list *refusals; /* of all batches, by time */
+    logged_job **jobs;               /* by time */
     uint32_t job_count;
     const restore_run *run; /* may be NULL */
     VEC(table_ref) tables;  /* in BR's order */

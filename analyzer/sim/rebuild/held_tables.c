@@ -106,8 +106,8 @@ static bool was_ever_too_large(logged_job *const *jobs, size_t count)
 
 void held_tables_find(case_model *c, restore_log *log)
 {
-    job_list refusals = {0};
-    job_list named = {0};
+    logged_job_list refusals = {0};
+    logged_job_list named = {0};
     FOR_EACH(job, log->jobs) {
         if (job->outcome == LOGGED_REFUSED)
             *vec_push(&refusals) = job;

@@ -153,6 +153,9 @@ static void assign_runs(restore_log *log)
             log->runs.items[started_count].lacks_its_head = true;
         }
     }
+    FOR_EACH(job, log->jobs)
+        if (job->run != NO_ROW && job->is_from_br && log->runs.items[job->run].ending == RUN_UNFINISHED)
+            log->runs.items[job->run].last_seen = MAX_OF(log->runs.items[job->run].last_seen, job->last_seen);
 }
 
 static moment failed_at(const logged_job *job)
@@ -191,7 +194,7 @@ static void tie(const case_model *c, logged_job *job, const log_record_row *reac
 }
 
 /* Ties each reaction to the first free failure within `gap` of it, and takes it off the list. */
-static void tie_within(const case_model *c, const job_list *failures, log_record_order *reactions, moment gap)
+static void tie_within(const case_model *c, const logged_job_list *failures, log_record_order *reactions, moment gap)
 {
     size_t next = 0;
     size_t left = 0;
@@ -210,7 +213,7 @@ static void tie_within(const case_model *c, const job_list *failures, log_record
 
 /* A split names no job, and workers interleave; but one worker writes both lines, almost at once. So the nearest go
  * first. */
-static void tie_reactions(const case_model *c, const job_list *failures, log_record_order *reactions)
+static void tie_reactions(const case_model *c, const logged_job_list *failures, log_record_order *reactions)
 {
     static const moment gaps_in_ms[] = {0, 1, 3, 10, 50, 300, 2000};
     for (size_t i = 0; i < COUNT_OF(gaps_in_ms); i++)
@@ -218,7 +221,7 @@ static void tie_reactions(const case_model *c, const job_list *failures, log_rec
 }
 
 /* Where BR does not split, its error shows that the job was too large. */
-static void tie_errors(const case_model *c, const job_list *failures, const restore_run *run)
+static void tie_errors(const case_model *c, const logged_job_list *failures, const restore_run *run)
 {
     if (run_last_record(run, "br.split"))
         return;
@@ -240,7 +243,7 @@ void jobs_join(const case_model *c, restore_log *log)
     id_map_free(&j.database_jobs);
     assign_runs(log);
 
-    job_list failures = {0};
+    logged_job_list failures = {0};
     FOR_EACH(job, log->jobs)
         if (may_have_been_too_large(job))
             *vec_push(&failures) = job;

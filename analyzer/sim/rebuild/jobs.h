@@ -3,7 +3,7 @@
 
 #include "analyzer/model/restore_log.h"
 
-typedef VEC(logged_job *) job_list;
+typedef VEC(logged_job *) logged_job_list;
 
 /* Fills log->jobs, less their results, and log->unexplained_splits. */
 void jobs_join(const case_model *c, restore_log *log);
