@@ -1,5 +1,6 @@
 #include "analyzer/load/baseline_file.h"
 
+#include "formats/base/utf8.h"
 #include "formats/io/stream.h"
 #include "formats/text/json_tree.h"
 
@@ -29,7 +30,7 @@ static void add_finding(baseline *known, const json_value *item)
 
 static status read_report(slice text, baseline *known, error *err)
 {
-    slice_take(&text, "\xef\xbb\xbf");
+    slice_take(&text, UTF8_BYTE_ORDER_MARK);
     json_reader r = json_open(text);
     arena memory = {0};
     int64_t version = 0;

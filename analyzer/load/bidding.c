@@ -1,6 +1,8 @@
 #include "analyzer/load/bidding.h"
 
 #include "formats/base/human.h"
+#include "formats/base/utf8.h"
+#include "formats/text/encoding.h"
 
 #define ENTRY(name) extern const reader name##_reader;
 #include "registry/readers.inc"
@@ -85,16 +87,14 @@ static status read_shared(loader *l, const input_file *file, const bidders *chos
     return ending_status;
 }
 
-status read_by_content(loader *l, const input_file *file, stream *content, error *err)
+static status read_by_bids(loader *l, const input_file *file, stream *content, error *err)
 {
     /* A failure this early is sticky: the reader meets it after the bytes that did arrive. */
     slice head;
     status early = stream_peek(content, HEAD_BYTES, &head, err);
     bidders binary = collect_bids(file, head, true);
-    if (slice_starts_with(head, "\xef\xbb\xbf") && binary.best_bid < BID_LIKELY) {
-        stream_consume(content, 3);
-        head = slice_from(head, 3);
-    }
+    if (slice_take(&head, UTF8_BYTE_ORDER_MARK))
+        stream_consume(content, strlen(UTF8_BYTE_ORDER_MARK));
     bidders text = binary.best_bid < BID_SURE ? collect_bids(file, head, false) : (bidders){0};
 
     const bidders *chosen = binary.best_bid >= text.best_bid ? &binary : &text;
@@ -102,6 +102,16 @@ status read_by_content(loader *l, const input_file *file, stream *content, error
         return early;
     return chosen->count > 1 ? read_shared(l, file, chosen, content, err)
                              : chosen->items[0]->load(l, file, content, err);
+}
+
+status read_by_content(loader *l, const input_file *file, stream *content, error *err)
+{
+    slice head;
+    bool is_utf16 = stream_peek(content, 1, &head, err) == ST_OK && encoding_is_utf16(head);
+    stream *decoded = is_utf16 ? encoding_from_utf16(content) : NULL;
+    status st = read_by_bids(l, file, decoded ? decoded : content, err);
+    stream_close(decoded);
+    return st;
 }
 
 status readers_finish(loader *l, status so_far, error *err)

@@ -6,6 +6,8 @@
 #include "formats/base/redact.h"
 #include "formats/io/bundle.h"
 #include "formats/io/decompress.h"
+#include "formats/io/expansion.h"
+#include "formats/io/read_ahead.h"
 #include "formats/io/storage_url.h"
 
 #include <errno.h>
@@ -21,6 +23,7 @@ typedef struct {
     const char *path; /* as shown */
     source *folder;   /* if the path is one */
     size_t recognised, passed_over;
+    expansion expansion; /* of the outermost file being read */
 } walk;
 
 static status read_file(walk *w, const input_file *file, stream *content, unsigned depth, error *err);
@@ -48,7 +51,8 @@ static input_file describe(const walk *w, const char *path, uint64_t size, arena
     };
 }
 
-static status read_members(walk *w, const input_file *archive, stream *content, unsigned depth, error *err)
+static status read_members(walk *w, const input_file *archive, stream *content, bool is_packed, unsigned depth,
+                           error *err)
 {
     bundle *b = NULL;
     bundle_member member;
@@ -56,13 +60,35 @@ static status read_members(walk *w, const input_file *archive, stream *content, 
     status st = bundle_open(content, &b, err);
     while (st == ST_OK && (st = bundle_next(b, &member, err)) == ST_OK) {
         input_file file = describe(w, arena_printf(&memory, "%s/%s", archive->path, member.name), member.size, &memory);
-        st = read_file(w, &file, member.content, depth, err);
+        stream *counted = is_packed ? stream_count_unpacked(member.content, &w->expansion) : NULL;
+        st = read_file(w, &file, counted ? counted : member.content, depth, err);
+        stream_close(counted);
         arena_reset(&memory);
     }
     bundle_close(b);
     arena_free(&memory);
     w->l->last_input = NO_ROW; /* a failure from here on is the archive's, not its last member's */
     return st == ST_END ? ST_OK : st;
+}
+
+static status read_content(walk *w, const input_file *file, stream *content, unsigned depth, bool *is_archive,
+                           error *err);
+
+static status read_compressed(walk *w, const input_file *file, stream *content, slice magic, unsigned depth,
+                              bool *is_archive, error *err)
+{
+    stream *plain = stream_decompress(content, magic);
+    stream *counted = stream_count_unpacked(plain, &w->expansion);
+    stream *ahead = w->l->c->threads > 1 ? stream_read_ahead(counted) : NULL;
+    stream *outermost = ahead ? ahead : counted;
+    status st = read_content(w, file, outermost, depth, is_archive, err);
+    /* The checksum comes last, and a reader may have stopped before it. */
+    if (st == ST_OK && w->l->last_input != NO_ROW)
+        st = stream_drain(outermost, err);
+    stream_close(ahead);
+    stream_close(counted);
+    stream_close(plain);
+    return st;
 }
 
 static status read_content(walk *w, const input_file *file, stream *content, unsigned depth, bool *is_archive,
@@ -75,18 +101,18 @@ static status read_content(walk *w, const input_file *file, stream *content, uns
     if (!is_compressed(magic) && !is_bundle(magic))
         return read_by_content(w->l, file, content, err);
     if (depth == DEEPEST_NESTING)
-        return error_set(err, ST_LIMIT, "archives and compression are nested more than %d deep", DEEPEST_NESTING);
-    if (!is_compressed(magic)) {
-        *is_archive = true;
-        return read_members(w, file, content, depth + 1, err);
-    }
+        return error_set(err, ST_LIMIT, "archives and compression are nested deeper than the limit of %d",
+                         DEEPEST_NESTING);
 
-    stream *plain = stream_decompress(content, magic);
-    st = read_content(w, file, plain, depth + 1, is_archive, err);
-    /* The checksum comes last, and a reader may have stopped before it. */
-    if (st == ST_OK && w->l->last_input != NO_ROW)
-        st = stream_drain(plain, err);
-    stream_close(plain);
+    stream *stored = NULL;
+    if (depth == 0) {
+        w->expansion = (expansion){0};
+        content = stored = stream_count_stored(content, &w->expansion);
+    }
+    *is_archive = !is_compressed(magic);
+    st = *is_archive ? read_members(w, file, content, is_zip(magic), depth + 1, err)
+                     : read_compressed(w, file, content, magic, depth + 1, is_archive, err);
+    stream_close(stored);
     return st;
 }
 

@@ -4,6 +4,7 @@
 #include "formats/base/buf.h"
 
 #define UTF8_REPLACEMENT "\xef\xbf\xbd"
+#define UTF8_BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define UTF8_INVALID UINT32_MAX
 
 /* Removes the first character of a non-empty *text. A bad byte is removed alone and gives UTF8_INVALID. */

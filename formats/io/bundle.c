@@ -18,11 +18,16 @@ struct bundle {
     size_t member_count;
 };
 
+bool is_zip(slice head)
+{
+    return slice_starts_with(head, "PK\x03\x04");
+}
+
 bool is_bundle(slice head)
 {
     enum { TAR_MAGIC_OFFSET = 257 };
     slice magic = slice_head(slice_from(head, TAR_MAGIC_OFFSET), 6);
-    return slice_starts_with(head, "PK\x03\x04") || slice_equal(magic, SLICE("ustar\0")) || slice_is(magic, "ustar ");
+    return is_zip(head) || slice_equal(magic, SLICE("ustar\0")) || slice_is(magic, "ustar ");
 }
 
 static la_ssize_t supply_bytes(struct archive *reader, void *state, const void **bytes)

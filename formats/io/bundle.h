@@ -15,6 +15,7 @@ typedef struct {
 
 /* Needs the first 512 bytes. */
 bool is_bundle(slice head);
+bool is_zip(slice head);
 
 /* Borrows `archive`. */
 MUST_USE status bundle_open(stream *archive, bundle **out, error *err);
