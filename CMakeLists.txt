@@ -36,7 +36,7 @@ include_directories("${PROJECT_SOURCE_DIR}" "${GENERATED}")
 
 include(cmake/Libraries.cmake)
 include(cmake/Generated.cmake)
-include(cmake/Gbk.cmake OPTIONAL)
+include(cmake/Gbk.cmake)
 
 # One library a folder, lowest first. tests/cli/test_layout.py holds the includes to this order.
 set(LAYERS
@@ -60,6 +60,8 @@ endforeach()
 
 add_executable(brlint analyzer/cli/main.c)
 target_link_libraries(brlint PRIVATE analyzer_cli)
+
+include(cmake/Install.cmake)
 
 if(BRLINT_TESTS OR BRLINT_FUZZ)
   enable_testing()

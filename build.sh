@@ -8,6 +8,7 @@ BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config protobuf-c-compiler l
     libcurl4-openssl-dev libexpat1-dev libxxhash-dev)
 TEST_PACKAGES=(libcmocka-dev libjson-c-dev python3 zstd)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck)
+STATIC_PACKAGES=(g++ libbz2-dev libacl1-dev nettle-dev dpkg-dev file)
 FUZZ_PACKAGES=(clang libclang-rt-dev)
 
 fail() {
@@ -89,6 +90,30 @@ demo() {
     ((code == 1)) || fail "the demo backup loses history, so check should exit 1, not $code"
 }
 
+install_brlint() {
+    configure build -DCMAKE_INSTALL_PREFIX="${PREFIX:-/usr/local}"
+    cmake --build build --target brlint manuals
+    cmake --install build --strip
+}
+
+# package_with FOLDER [CMAKE OPTION...]
+package_with() {
+    configure "$@"
+    cmake --build "$1" >&2
+    (umask 022 && cpack --config "$1/CPackConfig.cmake" -B "$1/packed" >&2)
+    find "$1/packed" -maxdepth 1 -type f -exec mv -t dist {} +
+}
+
+package() {
+    need_packages "${STATIC_PACKAGES[@]}"
+    mkdir -p dist
+    package_with build-static -DBRLINT_STATIC=ON
+    if command -v dpkg >/dev/null; then
+        package_with build-deb -DCMAKE_INSTALL_PREFIX=/usr
+    fi
+    ls dist/*
+}
+
 lint() {
     need_packages "${LINT_PACKAGES[@]}"
     command -v ruff >/dev/null || fail "ruff is needed: https://docs.astral.sh/ruff/installation/"
@@ -140,6 +165,8 @@ Usage: ./build.sh [COMMAND]. On Debian and Ubuntu each command installs the pack
 
   (none)                 Build build/brlint
   demo                   Build, and check a bundled backup
+  install                Install under $DESTDIR$PREFIX; PREFIX is /usr/local by default
+  package                Make a .deb, and a tar.gz with a static binary, in dist/
   test [CTEST OPTION...] Run the tests, and again under ASan and UBSan
   sanitize [TARGET...]   Only build under ASan and UBSan, in build-sanitize/
   lint [FILE...]         Run clang-format, clang-tidy, shellcheck and ruff
@@ -150,7 +177,8 @@ USAGE
 command=${1:-build}
 shift || true
 case $command in
-build | demo | lint | fuzz) "$command" "$@" ;;
+install) install_brlint ;;
+build | demo | package | lint | fuzz) "$command" "$@" ;;
 test) test_all "$@" ;;
 sanitize) build_sanitized "$@" ;;
 help | -h | --help) usage ;;

@@ -82,6 +82,8 @@ const option_group reading_options = {
         "output", OPTION_PATH, "FILE", "Write here, not to standard output.", .letter = 'o' \
     }
 
+const option_group output_file_options = {"Output", (const option[]){OUTPUT_OPTION, {0}}};
+
 const option_group listing_options = {
     "Output",
     (const option[]){

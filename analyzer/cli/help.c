@@ -29,21 +29,31 @@ void help_overview(page *p)
     }
     put_examples(p, command_by_number(0)->examples);
     page_newline(p);
-    page_line(p, 0, STYLE_PLAIN, "Exit codes: 0 clean, 1 findings, 2 bad usage or input, 3 inconclusive.");
+    page_line(p, 0, STYLE_PLAIN, "Exit codes: " BRLINT_EXIT_CODES);
     page_line(p, 0, STYLE_PLAIN, "More: brlint COMMAND --help, brlint explain RULE, brlint --version.");
+}
+
+const char *option_synopsis(const option *shown, arena *memory)
+{
+    const char *letter = shown->letter ? arena_printf(memory, "-%c, ", shown->letter) : "";
+    bool is_flag = shown->type == OPTION_FLAG;
+    return arena_printf(memory, "%s--%s%s%s", letter, shown->name, is_flag ? "" : " ",
+                        is_flag ? "" : shown->value_name);
+}
+
+const char *option_help(const option *shown, arena *memory)
+{
+    return shown->repeats ? arena_printf(memory, "%s May be repeated.", shown->help) : shown->help;
 }
 
 static void put_option(page *p, const option *shown)
 {
-    page_put(p, STYLE_PLAIN, "  ");
-    if (shown->letter)
-        page_put(p, STYLE_PLAIN, "-%c, ", shown->letter);
-    page_put(p, STYLE_PLAIN, "--%s", shown->name);
-    if (shown->type != OPTION_FLAG)
-        page_put(p, STYLE_PLAIN, " %s", shown->value_name);
+    arena memory = {0};
+    page_put(p, STYLE_PLAIN, "  %s", option_synopsis(shown, &memory));
     if (p->column + 2 > OPTION_COLUMN)
         page_newline(p);
-    page_wrap(p, OPTION_COLUMN, STYLE_PLAIN, "%s%s", shown->help, shown->repeats ? " May be repeated." : "");
+    page_wrap(p, OPTION_COLUMN, STYLE_PLAIN, "%s", option_help(shown, &memory));
+    arena_free(&memory);
 }
 
 void help_command(page *p, const command *cmd)
