@@ -2,6 +2,7 @@
 
 #include "analyzer/rules/family.h"
 #include "formats/base/human.h"
+#include "formats/base/parallel.h"
 #include "formats/base/release.h"
 
 static bool is_listed_word(const option *known, const char *value)
@@ -181,6 +182,12 @@ double argument_percent(const arguments *args, const char *name, double fallback
     const char *value = argument_text(args, name);
     double percent = 0;
     return value && parse_percent(value, &percent) ? percent : fallback;
+}
+
+unsigned argument_threads(const arguments *args)
+{
+    uint64_t threads = argument_number(args, "jobs", 0);
+    return threads ? (unsigned)MIN_OF(threads, (uint64_t)MOST_THREADS) : parallel_core_count();
 }
 
 void arguments_free(arguments *args)

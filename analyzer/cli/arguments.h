@@ -3,6 +3,8 @@
 
 #include "analyzer/cli/command.h"
 
+#include <stdio.h>
+
 typedef struct {
     const option *option;
     const char *value;  /* "true" or "false" for a flag */
@@ -14,6 +16,7 @@ struct arguments {
     VEC(given_option) given;
     VEC(const char *) operands;
     bool wants_help;
+    FILE *standard_output; /* NULL for the process's own */
     arena memory;
 };
 
@@ -28,6 +31,9 @@ const char *argument_text(const arguments *args, const char *name);
 bool argument_flag(const arguments *args, const char *name);
 uint64_t argument_number(const arguments *args, const char *name, uint64_t fallback); /* a number or a size */
 double argument_percent(const arguments *args, const char *name, double fallback);
+
+/* --jobs, or else the number of cores. */
+unsigned argument_threads(const arguments *args);
 
 /* Each value of an option that repeats, by number; NULL after the last. */
 const char *argument_item(const arguments *args, const char *name, size_t number);

@@ -2,7 +2,6 @@
 
 #include "analyzer/load/restore_command.h"
 #include "analyzer/model/relations/claims.h"
-#include "formats/base/parallel.h"
 #include "formats/base/redact.h"
 #include "formats/io/storage_url.h"
 
@@ -52,8 +51,7 @@ static status read_master_key(case_model *c, const char *address, cipher_key *ke
 
 status case_apply_options(case_model *c, const arguments *args, load_options *options, error *err)
 {
-    uint64_t threads = argument_number(args, "jobs", 0);
-    c->threads = threads ? (unsigned)MIN_OF(threads, (uint64_t)MOST_THREADS) : parallel_core_count();
+    c->threads = argument_threads(args);
     FOR_EACH(given, args->given)
         if (given->option->claim)
             claim_option(c, args, given);

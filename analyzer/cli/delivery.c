@@ -16,6 +16,9 @@ static void collect(const arguments *args, const char *name, rule_names *names)
 status judge(const case_model *c, const arguments *args, const char *const *groups, result *out, error *err)
 {
     rules_run(c, groups, out);
+    FOR_EACH(given, args->given)
+        if (given->origin)
+            result_assume(out, "options-file", given->origin, "options were read from it");
 
     gate wanted = {.fail_on = SEV_ERROR};
     for (severity level = SEV_NOTE; level < SEV_ERROR; level++)

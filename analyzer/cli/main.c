@@ -1,4 +1,5 @@
 #include "analyzer/cli/help.h"
+#include "analyzer/cli/options_file.h"
 #include "analyzer/cli/output.h"
 #include "analyzer/cli/progress_bar.h"
 #include "formats/base/human.h"
@@ -55,7 +56,7 @@ static status run(char *const *words, size_t count, int *exit_code, error *err)
     status st = arguments_parse(&args, words + 1, count - 1, err);
     if (st == ST_OK && args.wants_help) {
         st = print_help(words[0], false, err);
-    } else if (st == ST_OK) {
+    } else if (st == ST_OK && (st = arguments_add_options_file(&args, err)) == ST_OK) {
         progress_bar_start();
         st = args.command->run(&args, exit_code, err);
         progress_bar_stop();

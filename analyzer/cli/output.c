@@ -139,8 +139,9 @@ status output_open(const arguments *args, output *out, error *err)
     const char *path = argument_text(args, "output");
     if (path && !text_equal(path, "-"))
         return output_open_path(args, path, out, err);
-    progress_bar_stop();
-    *out = (output){.file = stdout};
+    *out = (output){.file = args->standard_output ? args->standard_output : stdout};
+    if (out->file == stdout)
+        progress_bar_stop();
     return ST_OK;
 }
 
@@ -160,7 +161,7 @@ status output_close(output *out, status so_far, error *err)
     if (code)
         so_far =
             error_wrap(err, error_from_errno(err, code, out->path ? out->path : "standard output"), "cannot write");
-    if (out->file && out->file != stdout)
+    if (out->file && out->path)
         fclose(out->file);
     if (out->temporary && so_far != ST_OK)
         unlink(out->temporary);
