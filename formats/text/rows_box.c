@@ -184,38 +184,44 @@ static bool rows_follow_rule(rows_reader *r, const box *b)
     return rows_peek_line(r, 0, &line) && (starts_row(r, b, line.text) || session_is_elision(line.text));
 }
 
+/* Markdown has no closing rule, so its table ends where something else begins. */
+static bool ends_markdown(rows_reader *r, const peeked_line *line)
+{
+    peeked_line after;
+    if (!slice_starts_with(session_unindent(line->text), "|"))
+        return rows_starts_other_result(r, line->text);
+    return rows_peek_line(r, line->next, &after) && is_markdown_rule(after.text);
+}
+
 static void read_rows(rows_reader *r, const box *b)
 {
     peeked_line line;
-    bool is_closed = b->is_markdown;
-    while (rows_peek_line(r, 0, &line)) {
+    bool is_closed = false, is_after_remark = false;
+    while (!is_closed && rows_peek_line(r, 0, &line)) {
+        if (b->is_markdown && (ends_markdown(r, &line) || !rows_peek_line(r, 0, &line)))
+            return;
         slice text = session_unindent(line.text);
         if (session_is_elision(text)) {
             rows_note_flaw(r, FLAW_ELIDED, "rows are left out");
         } else if (slice_starts_with(text, "|")) {
-            peeked_line after;
-            if (b->is_markdown && rows_peek_line(r, line.next, &after) && is_markdown_rule(after.text))
-                break;
-            rows_peek_line(r, 0, &line);
+            if (is_after_remark)
+                rows_note_flaw(r, FLAW_DAMAGED, "a line between the rows is not a row");
             read_row(r, b, line);
             continue;
-        } else if (rows_is_box_rule(text) && !b->is_markdown) {
+        } else if (rows_is_box_rule(text)) {
             rows_consume(r, line.next);
             is_closed = !rows_follow_rule(r, b);
-            if (is_closed)
-                break;
             continue;
-        } else if (text.len && (b->is_markdown || session_ends_result(text))) {
-            if (!session_ends_result(text) && rows_peek_line(r, line.next, &line) && starts_row(r, b, line.text))
-                rows_note_flaw(r, FLAW_DAMAGED, "a line between the rows is not a row");
+        } else if (rows_starts_other_result(r, text)) {
             break;
-        } else if (text.len) {
-            rows_note_flaw(r, FLAW_DAMAGED, "a line between the rows is not a row");
+        } else {
+            is_after_remark |= text.len > 0;
         }
         rows_consume(r, line.next);
     }
-    if (!is_closed)
-        rows_note_flaw(r, FLAW_CUT, "the table's closing rule is missing");
+    if (is_closed ? is_after_remark : !b->is_markdown)
+        rows_note_flaw(r, is_closed ? FLAW_DAMAGED : FLAW_CUT,
+                       is_closed ? "a line between the rows is not a row" : "the table's closing rule is missing");
 }
 
 bool rows_read_box(rows_reader *r)

@@ -145,11 +145,11 @@ bool rows_read_inserts(rows_reader *r, slice start)
         is_whole = read_statement_rows(r, buf_slice(&opening), &has_begun);
         skip_to_token(r);
     }
-    /* What was looked at in vain is dropped, so that no byte is searched twice. */
     if (!is_whole && has_begun)
         rows_note_flaw(r, FLAW_CUT, "an INSERT statement is cut");
     if (has_begun)
         rows_finish(r);
+    /* What was looked at in vain is dropped, so that no byte is searched twice. */
     if (!is_whole)
         rows_consume(r, byte_at(r, 0) == '(' ? rows_peek(r, 0).len : 1);
     buf_free(&opening);

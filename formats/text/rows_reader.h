@@ -61,6 +61,7 @@ bool rows_column_holds_prose(slice name);
 /* Less indentation and the marks of a quoted message. */
 slice session_unindent(slice line);
 bool session_is_elision(slice line);
+bool session_starts_query(slice text);
 bool session_row_count(slice line, uint64_t *count);
 
 /* A prompt, a row count, an error: a line that no result holds. */
@@ -81,8 +82,8 @@ bool rows_read_separated(rows_reader *r);
 bool rows_is_box_rule(slice line);
 bool rows_is_vertical_start(slice line);
 
-/* Overwrites r->cells. */
-bool rows_is_separated_header(rows_reader *r, slice line);
+/* The line ends any open result. Overwrites r->cells. */
+bool rows_starts_other_result(rows_reader *r, slice line);
 
 /* Undoes the backslash escapes of MySQL, and a doubled `quote` unless that is 0. */
 slice rows_unescape(rows_reader *r, slice text, char quote, bool backslashes);

@@ -105,10 +105,11 @@ static result_shape find_header(rows_reader *r, slice line, dialect *found)
     return RESULT_UNKNOWN;
 }
 
-bool rows_is_separated_header(rows_reader *r, slice line)
+bool rows_starts_other_result(rows_reader *r, slice line)
 {
     dialect ignored;
-    return find_header(r, line, &ignored) != RESULT_UNKNOWN;
+    return session_ends_result(line) || rows_is_box_rule(line) || rows_is_vertical_start(line) ||
+           find_header(r, line, &ignored) != RESULT_UNKNOWN;
 }
 
 /* Drops empty cells past the header's, and adds those whose loss loses nothing: editors strip a final tab. */
@@ -144,12 +145,6 @@ static bool split_quoted(rows_reader *r, dialect d, peeked_line *last)
     return true;
 }
 
-static bool ends_result(rows_reader *r, slice line)
-{
-    return session_ends_result(line) || rows_is_box_rule(line) || rows_is_vertical_start(line) ||
-           rows_is_separated_header(r, line);
-}
-
 static bool starts_with_id(slice line)
 {
     return slice_take_digits(&line).len && (!line.len || line.ptr[0] == '\t');
@@ -160,7 +155,7 @@ static bool split_raw(rows_reader *r, dialect d, peeked_line *last)
 {
     peeked_line line;
     for (size_t offset = last->next; rows_peek_line(r, offset, &line); offset = line.next) {
-        if (starts_with_id(line.text) || session_is_elision(line.text) || ends_result(r, line.text))
+        if (starts_with_id(line.text) || session_is_elision(line.text) || rows_starts_other_result(r, line.text))
             break;
         *last = line;
     }
@@ -216,36 +211,54 @@ static void note_misfit(rows_reader *r, dialect d)
         rows_note_flaw(r, FLAW_CUT, "a row is cut");
 }
 
+/* Any line fits one column, so a result of that shape ends at whatever is more likely something else. */
+static bool is_no_lone_value(slice line, bool is_after_blank)
+{
+    line = slice_trim(line);
+    return slice_find_byte(line, '\t') != NOT_FOUND ||
+           (slice_find_byte(line, ' ') != NOT_FOUND && (is_after_blank || session_starts_query(line)));
+}
+
+static bool ends_rows(rows_reader *r, dialect d, slice line, bool is_after_blank)
+{
+    return rows_starts_other_result(r, line) || slice_starts_with(line, "<") ||
+           (d.separator != '|' && slice_starts_with(line, "| ")) || slice_is(line, "[") ||
+           slice_starts_with(line, "[{") || (d.separator == ONE_COLUMN && is_no_lone_value(line, is_after_blank));
+}
+
+static bool is_comment(slice line)
+{
+    return slice_starts_with(line, "# ") || slice_starts_with(line, "-- ") || slice_starts_with(line, "mysql: ");
+}
+
 static void read_rows(rows_reader *r, dialect d, result_shape shape)
 {
     bool ends_in_query = d.separator == '\t' && result_column(&r->head, "query") == r->head.column_count - 1;
-    bool is_after_remark = false;
-    for (peeked_line line; rows_peek_line(r, 0, &line); rows_consume(r, line.next)) {
-        if (is_blank(line.text, d.separator))
+    bool is_after_remark = false, was_blank = false, is_done = false;
+    for (peeked_line line; !is_done && rows_peek_line(r, 0, &line); rows_consume(r, line.next)) {
+        bool is_after_blank = was_blank, is_plain_row = d.separator == '\t' && starts_with_id(line.text);
+        was_blank = is_blank(line.text, d.separator);
+        if (was_blank)
             continue;
-        bool is_plain_row = d.separator == '\t' && starts_with_id(line.text);
         if (!is_plain_row && session_is_elision(line.text)) {
             rows_note_flaw(r, FLAW_ELIDED, "rows are left out");
             continue;
         }
-        if (!is_plain_row && (ends_result(r, line.text) || slice_starts_with(line.text, "<") ||
-                              (d.separator == ONE_COLUMN && slice_find_byte(slice_trim(line.text), '\t') != NOT_FOUND)))
+        if (!is_plain_row && ends_rows(r, d, line.text, is_after_blank))
             return;
-        bool is_comment = line.text.ptr[0] == '#' || slice_starts_with(line.text, "mysql: [Warning]");
-        bool is_row = !is_comment && could_be_a_row(line.text, d.separator);
-        if (slice_starts_with(line.text, "# ") || !split_record(r, &d, ends_in_query, &line)) {
-            if (is_row)
-                note_misfit(r, d);
-            is_after_remark |= !is_comment;
+        if (is_comment(line.text))
+            continue;
+        if (split_record(r, &d, ends_in_query, &line)) {
+            if (is_after_remark)
+                rows_note_flaw(r, FLAW_DAMAGED, "a line between the rows is not a row");
+            rows_deliver(r, line.end);
+            is_done = shape == RESULT_KNOWN_SINGLE_ROW;
             continue;
         }
-        if (is_after_remark)
-            rows_note_flaw(r, FLAW_DAMAGED, "a line between the rows is not a row");
-        rows_deliver(r, line.end);
-        if (shape == RESULT_KNOWN_SINGLE_ROW) {
-            rows_consume(r, line.next);
-            return;
-        }
+        if (could_be_a_row(slice_head(rows_peek(r, 0), line.end), d.separator))
+            note_misfit(r, d);
+        is_after_remark = true;
+        arena_reset(&r->cell_memory);
     }
 }
 

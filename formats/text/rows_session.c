@@ -44,7 +44,7 @@ static bool starts_with_word(slice text, const char *word)
     return slice_starts_with_nocase(text, word) && (text.len == length || strchr(" ;\r\n", text.ptr[length]));
 }
 
-static bool starts_query(slice text)
+bool session_starts_query(slice text)
 {
     return starts_with_word(text, "select") || starts_with_word(text, "show") ||
            slice_starts_with_nocase(text, "admin show ");
@@ -57,7 +57,7 @@ static bool starts_statement(slice text)
     for (size_t i = 0; i < COUNT_OF(verbs); i++)
         if (starts_with_word(text, verbs[i]))
             return true;
-    return starts_query(text);
+    return session_starts_query(text);
 }
 
 /* The offset of the first of `marks` that can end a prompt, or NOT_FOUND. */
@@ -213,7 +213,7 @@ bool session_read_statement(rows_reader *r, slice line)
         r->database.len = 0;
     } else if (slice_take(&line, "->")) {
         append_line(&r->statements, slice_trim(line));
-    } else if (is_echo || starts_query(line)) {
+    } else if (is_echo || session_starts_query(line)) {
         replace_statements(r, is_echo ? SLICE("") : line);
     } else {
         return false;

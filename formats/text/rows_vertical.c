@@ -81,8 +81,7 @@ static void scan_record(rows_reader *r, size_t offset, bool names_known, record 
         } else if (rows_is_vertical_start(line.text)) {
             rec->is_last = false;
             return;
-        } else if (session_ends_result(line.text) || rows_is_box_rule(line.text) ||
-                   rows_is_separated_header(r, line.text)) {
+        } else if (rows_starts_other_result(r, line.text)) {
             return;
         } else if (session_is_elision(line.text)) {
             rec->is_elided = true;

@@ -1,0 +1,70 @@
+"""Lists of tables and databases, and what each is taken to cover."""
+
+import json
+
+from export_forms import batch, box
+from harness import check, read_bytes
+from history_case import EXPORTS, JOB_COLUMNS, JOB_ROWS, TABLE_COLUMNS, TABLE_ROWS, HistoryTest
+
+USER_TABLES = [tuple(row) for row in TABLE_ROWS if row[0] == "test"]
+COVERAGE = "SELECT db_name, spans_all, is_filtered FROM table_listings"
+
+
+class TableLists(HistoryTest):
+    def test_information_schema_with_any_columns(self):
+        for name in ("tables.tsv", "tables.all-columns.txt"):
+            reading = self.read(EXPORTS / name)
+            self.assertEqual([table for table in reading.tables if table[0] == "test"], USER_TABLES)
+            self.assertEqual(reading.rows(COVERAGE), [(None, 1, 0)])
+
+    def test_show_tables_has_no_ids(self):
+        self.assertEqual(self.read(EXPORTS / "show-tables.txt").tables, [(db, name, 0) for db, name, _ in USER_TABLES])
+
+    def test_the_api_learns_its_database_from_history_or_from_the_command(self):
+        tables = read_bytes(EXPORTS / "schema-test.json.zst").decode()
+        self.assertEqual(self.read(tables, EXPORTS / "admin-show.tsv").tables, USER_TABLES)
+        self.assertEqual(self.read(f"$ curl http://127.0.0.1:10080/schema/test\n{tables}").tables, USER_TABLES)
+        brief = [{"id": table["id"], "name": table["name"]} for table in json.loads(tables)]
+        self.assertEqual(self.read(json.dumps(brief)).tables, [(None, *table[1:]) for table in USER_TABLES])
+
+    def test_databases_leave_out_those_in_memory(self):
+        show = batch(["Database"], [["INFORMATION_SCHEMA"], ["mysql"], ["test"]])
+        for source in (EXPORTS / "schemata.txt", EXPORTS / "schema.json", show):
+            self.assertEqual(
+                self.read(source).column("SELECT name FROM listed_databases ORDER BY 1"), ["mysql", "test"]
+            )
+
+    def test_a_statement_tells_what_a_list_covers(self):
+        select, rows = "select * from information_schema.tables", box(TABLE_COLUMNS, USER_TABLES)
+        for session, expected in (
+            (rows, (None, 0, 0)),
+            (f"mysql> {select} where table_schema = 'test';\n{rows}", ("test", 0, 0)),
+            (f"mysql> {select} where table_schema not in ('mysql', 'sys');\n{rows}", (None, 1, 0)),
+            (f"mysql> {select} where table_name like 'a%';\n{rows}", (None, 0, 1)),
+            (f"mysql> {select} limit 9;\n{rows}", (None, 0, 1)),
+            (box(["Tables_in_test (a%)"], [["a"]]), ("test", 0, 1)),
+            ("mysql> use `app`;\nDatabase changed\nmysql> show tables;\nEmpty set (0.00 sec)\n", ("app", 0, 0)),
+            ("MySQL [app]> show tables from shop;\nEmpty set (0.00 sec)\n", ("shop", 0, 0)),
+        ):
+            with self.subTest(session[:100]):
+                self.assertEqual(self.read(session).rows(COVERAGE), [expected])
+
+    def test_batch_output_of_several_queries_has_no_marks_between_them(self):
+        results = [
+            batch(["Tables_in_shop"], [["database"], ["orders"]]),
+            batch(JOB_COLUMNS, JOB_ROWS),
+            batch(["Database"], [["shop"]]),
+            batch(["Tables_in_app", "Table_type"], [["v", "VIEW"]]),
+        ]
+        reading = self.read("".join(results))
+        self.assertEqual(reading.tables, [("app", "v", 0), ("shop", "database", 0), ("shop", "orders", 0)])
+        self.assertEqual((len(reading.jobs), reading.problems), (len(JOB_ROWS), []))
+        self.assertEqual([item["kind"] for item in reading.run.json["inputs"]], ["table-list", "ddl-history"])
+
+    def test_a_list_of_columns_is_no_list_of_tables(self):
+        self.assertEqual(self.read(EXPORTS / "system-columns.tsv", EXPORTS / "admin-show.tsv").tables, [])
+
+    def test_history_tells_the_first_unused_id(self):
+        backup = EXPORTS.parents[1] / "backups" / "small"
+        run = check(backup, EXPORTS / "admin-show.last-10.txt", "--phase", "before")
+        self.assertEqual(run.assumption("target-first-id")["value"], 150)
