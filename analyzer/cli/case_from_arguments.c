@@ -62,8 +62,6 @@ status case_apply_options(case_model *c, const arguments *args, load_options *op
     status st = pasted ? restore_command_parse(c, pasted, &pasted_key, err) : ST_OK;
     if (st == ST_OK)
         st = read_key(args, "crypter", pasted_key, &options->key, err);
-    options->crypter_key =
-        (slice){arena_copy(&c->memory, (slice){(char *)options->key.bytes, 32}), options->key.length};
     if (st == ST_OK)
         st = read_key(args, "log.crypter", (crypter_flags){0}, &options->log_key, err);
     return st == ST_OK ? read_master_key(c, argument_text(args, "master-key"), &options->master_key, err) : st;

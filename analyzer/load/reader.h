@@ -12,7 +12,6 @@
 
 typedef struct {
     cipher_key key, log_key, master_key; /* --crypter.*, --log.crypter.* and --master-key */
-    slice crypter_key;                   /* the bytes, not their hex */
     bool is_downstream;
 } load_options;
 
