@@ -40,10 +40,11 @@ static void advise_limit(const restore_forecast *forecast, finding *f)
     finding_command(f, "txn-entry-size-limit = %" PRId64, forecast->sufficient_limit);
 }
 
-static void advise_upgrade(const case_model *c, behaviour fault, const char *gain, finding *f)
+static void advise_upgrade(const case_model *c, behaviour fault, finding *f)
 {
-    release fixed = release_next_change(c->settings.target, fault);
-    finding_advise(f, "Or upgrade the target to %s first, which %s.", release_text(fixed).text, gain);
+    short_text fixed = release_text(release_next_change(c->settings.target, fault));
+    finding_advise(f, "Or upgrade the target to %s first, which has the fix; check again with --target %s.", fixed.text,
+                   fixed.text);
 }
 
 void batch_advise(const case_model *c, const restore_forecast *forecast, batch_event event, finding *f)
@@ -62,10 +63,13 @@ void batch_advise(const case_model *c, const restore_forecast *forecast, batch_e
         advise_leaving_out(c, forecast, f);
     if (forecast->sufficient_limit > forecast->update_limit)
         advise_limit(forecast, f);
+    /* No release can create a table that is too large by itself. */
+    if (forecast->safe_batch_size == 0)
+        return;
     if (event == BATCH_LOSES_HISTORY && forecast->events[BATCH_FAILS].chance == CHANCE_RULED_OUT)
-        advise_upgrade(c, OWNER_COMMITS_CANCELLED_TABLES, "rolls such a job back so that BR can retry it", f);
+        advise_upgrade(c, OWNER_COMMITS_CANCELLED_TABLES, f);
     if (event == BATCH_HANGS)
-        advise_upgrade(c, OWNER_BLOCKS_AFTER_CANCEL, "releases such a job's tables", f);
+        advise_upgrade(c, OWNER_BLOCKS_AFTER_CANCEL, f);
 }
 
 void batch_advise_on_headroom(const restore_forecast *forecast, double factor, finding *f)
