@@ -1,8 +1,30 @@
 #include "analyzer/model/relations/data_files.h"
 
+#include <inttypes.h>
+
 const char *const verify_level_names[LEVEL_COUNT] = {"size", "sha256", "rows"};
-const char *const file_fault_names[FILE_FAULT_COUNT] = {"missing", "wrong-size", "unreadable", "corrupt", "unsupported", "table-differs"};
+const char *const file_fault_names[FILE_FAULT_COUNT] = {"missing", "wrong-size",  "unreadable",
+                                                        "corrupt", "unsupported", "table-differs"};
 const char *const file_role_names[FILE_ROLE_COUNT] = {"data", "statistics", "unowned"};
+
+void put_size_difference(buf *out, uint64_t recorded, uint64_t found)
+{
+    buf_printf(out, "%s, but the metadata says %s", human_count(found, "byte").text, human_number(recorded).text);
+}
+
+static void put_totals(buf *out, kv_totals totals)
+{
+    buf_printf(out, "%s, %s and crc64xor %" PRIu64, human_count(totals.kvs, "pair").text,
+               human_count(totals.bytes, "byte").text, totals.crc64xor);
+}
+
+void put_totals_difference(buf *out, kv_totals recorded, kv_totals found)
+{
+    buf_put_text(out, "its rows give ");
+    put_totals(out, found);
+    buf_put_text(out, ", but the metadata says ");
+    put_totals(out, recorded);
+}
 
 bad_file_row *bad_file_note(case_model *c, file_owner file, file_fault fault, const char *cause)
 {
@@ -20,7 +42,8 @@ bad_file_row *bad_file_note(case_model *c, file_owner file, file_fault fault, co
         row.database = backup_table_database(c, table)->name;
         row.table_name = table->name;
         row.table_id = table->id;
-    } else if (!file.is_statistics && backup_is_snapshot(backup_at(c, file.backup)) && backup_at(c, file.backup)->is_whole) {
+    } else if (!file.is_statistics && backup_is_snapshot(backup_at(c, file.backup)) &&
+               backup_at(c, file.backup)->is_whole) {
         row.role = ROLE_UNOWNED;
     }
     bad_file_row *added = bad_file_add(c);
@@ -36,7 +59,7 @@ bad_file_row *bad_file_note_missing(case_model *c, file_owner file)
 bad_file_row *bad_file_note_size(case_model *c, file_owner file, uint64_t recorded, uint64_t found)
 {
     buf cause = {0};
-    buf_printf(&cause, "%s bytes, but the metadata says %s", human_number(found).text, human_number(recorded).text);
+    put_size_difference(&cause, recorded, found);
     bad_file_row *row = bad_file_note(c, file, FILE_WRONG_SIZE, buf_text(&cause));
     buf_free(&cause);
     return row;
@@ -55,11 +78,13 @@ const relation verification_relation = {
         BIG_COLUMN("cluster_id", cluster_id),
         BIG_COLUMN("end_ts", end_ts),
         NUMBER_COLUMN("is_whole", is_whole),
+        NUMBER_COLUMN("has_folder", has_folder),
         ENUM_COLUMN("level", level, verify_level_names),
         NUMBER_COLUMN("shard", shard),
         NUMBER_COLUMN("shard_count", shard_count),
         NUMBER_COLUMN("sample_per_million", sample),
         TEXT_COLUMN("filter_rules", filter),
+        NUMBER_COLUMN("selects_a_table", selects_a_table),
         NUMBER_COLUMN("listed_files", listed_files),
         NUMBER_COLUMN("listed_bytes", listed_bytes),
         NUMBER_COLUMN("selected_files", selected_files),
@@ -115,4 +140,5 @@ const relation stored_finding_relation = {
 };
 #undef ROW
 
-const relation *const data_files_relations[] = {&verification_relation, &bad_file_relation, &stored_finding_relation, NULL};
+const relation *const data_files_relations[] = {&verification_relation, &bad_file_relation, &stored_finding_relation,
+                                                NULL};

@@ -17,12 +17,14 @@ typedef struct {
     const char *path;        /* of the backup, as that run saw it */
     const char *fingerprint; /* a hash of the backup's identity and of every file record */
     uint64_t cluster_id, end_ts;
-    bool is_whole; /* all the metadata was read, and there was a folder to look in */
+    bool is_whole;   /* all the metadata was read */
+    bool has_folder; /* there was a place to look for the files */
 
     verify_level level;
     uint32_t shard, shard_count;
-    uint32_t sample;    /* in parts of WHOLE_SAMPLE */
-    const char *filter; /* -f rules that select what the run did, each followed by a newline */
+    uint32_t sample;      /* in parts of WHOLE_SAMPLE */
+    const char *filter;   /* -f rules that select what the run did, each followed by a newline */
+    bool selects_a_table; /* or there is no filter, or no table to select */
 
     uint64_t listed_files, listed_bytes;     /* in the metadata */
     uint64_t selected_files, selected_bytes; /* of those, what the filter leaves */
@@ -59,7 +61,7 @@ typedef struct {
     uint32_t verification;  /* NO_ROW if only the listing made while loading shows it */
     file_fault fault;
     file_role role;
-    const char *name;                 /* inside the backup; NULL for FILE_TABLE_DIFFERS */
+    const char *name;                  /* inside the backup; NULL for FILE_TABLE_DIFFERS */
     const char *database, *table_name; /* NULL if no table owns it */
     int64_t table_id;
     const char *cause; /* a clause, such as "missing" */
@@ -85,3 +87,7 @@ typedef struct {
 bad_file_row *bad_file_note(case_model *c, file_owner file, file_fault fault, const char *cause);
 bad_file_row *bad_file_note_missing(case_model *c, file_owner file);
 bad_file_row *bad_file_note_size(case_model *c, file_owner file, uint64_t recorded, uint64_t found);
+
+/* Causes. */
+void put_size_difference(buf *out, uint64_t recorded, uint64_t found);
+void put_totals_difference(buf *out, kv_totals recorded, kv_totals found);

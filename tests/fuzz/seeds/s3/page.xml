@@ -1,0 +1,1 @@
+<ListBucketResult><IsTruncated>true</IsTruncated><NextContinuationToken>t</NextContinuationToken><Contents><Key>a&amp;b</Key><Size>1</Size></Contents><Code>c</Code><Region>r</Region></ListBucketResult>
