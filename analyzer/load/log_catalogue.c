@@ -25,7 +25,8 @@ log_catalogue *log_catalogue_new(void)
     log_catalogue *catalogue = NEW(log_catalogue);
     for (size_t number = 0; topics[number]; number++)
         for (const log_message *message = topics[number]->messages; message->text; message++) {
-            log_matcher_add(&catalogue->matcher, message->text, message->match, (int)catalogue->wanted.count);
+            log_matcher_add(&catalogue->matcher, (log_pattern){slice_of(message->text), message->match,
+                                                               catalogue->wanted.count, message->only_with});
             *vec_push(&catalogue->wanted) = (wanted_message){message, topics[number], 1U << number};
         }
     return catalogue;
@@ -62,15 +63,15 @@ static bool is_tikv_log(slice head)
 log_survey log_catalogue_survey(log_catalogue *catalogue, slice head)
 {
     log_survey survey = {0};
-    log_reader reader = {.lines.in = stream_from_memory(head), .matcher = &catalogue->matcher};
+    log_reader reader = {.lines.in = stream_from_memory(head), .sieve.matcher = &catalogue->matcher};
     log_entry entry;
     error err;
-    for (int id; log_reader_next(&reader, &entry, &id, &err) == ST_OK;) {
+    for (size_t id; log_reader_next(&reader, &entry, &id, &err) == ST_OK;) {
         const wanted_message *wanted = &catalogue->wanted.items[id];
         if (log_message_identifies(wanted->message, &entry))
             survey.topics |= wanted->topic_bit;
     }
-    survey.is_log = survey.topics || (reader.saw_record && !is_tikv_log(head));
+    survey.is_log = survey.topics || (reader.sieve.saw_record && !is_tikv_log(head));
     if (survey.is_log && !survey.topics)
         survey.topics = topic_by_mark(head);
     stream_close(reader.lines.in);

@@ -42,6 +42,10 @@ typedef struct {
     bool is_common;      /* other programs write it too, so it is kept only in the topic's own files */
     bool starts_process; /* a banner, which also identifies */
 
+    /* May be NULL. A frequent message is wanted only where its record holds this text, which spares parsing the rest.
+     */
+    const char *only_with;
+
     /* May be NULL. Whether this entry identifies. Such a message counts as common, as does a loose one. */
     bool (*proves)(const log_entry *entry);
 

@@ -15,15 +15,15 @@ static slice fold(slice text, char *folded)
     return (slice){folded, length};
 }
 
-void log_matcher_add(log_matcher *matcher, const char *text, log_match match, int id)
+void log_matcher_add(log_matcher *matcher, log_pattern pattern)
 {
-    if (match == LOG_LOOSE) {
-        *vec_push(&matcher->loose_patterns) = (log_pattern){slice_of(text), match, id};
+    if (pattern.match == LOG_LOOSE) {
+        *vec_push(&matcher->loose_patterns) = pattern;
         return;
     }
     char folded[LONGEST_COMPARED];
-    slice kept = slice_of(arena_copy(&matcher->memory, fold(slice_of(text), folded)));
-    *vec_push(&matcher->patterns) = (log_pattern){kept, match, id};
+    pattern.text = slice_of(arena_copy(&matcher->memory, fold(pattern.text, folded)));
+    *vec_push(&matcher->patterns) = pattern;
 }
 
 static bool matches(const log_pattern *pattern, slice folded)
@@ -37,13 +37,13 @@ static bool matches(const log_pattern *pattern, slice folded)
     return slice_equal(pattern->text, pattern->match == LOG_EXACT ? folded : slice_head(folded, pattern->text.len));
 }
 
-int log_matcher_find(log_matcher *matcher, slice message)
+const log_pattern *log_matcher_find(log_matcher *matcher, slice message)
 {
     message = slice_head(message, (size_t)2 * LONGEST_COMPARED);
     uint64_t hash = slice_hash(message);
-    uint64_t *cached = &matcher->unwanted[hash % LOG_MATCHER_CACHE_SIZE];
-    if (*cached == hash)
-        return LOG_UNWANTED;
+    size_t slot = hash % LOG_MATCHER_CACHE_SIZE;
+    if (matcher->recent[slot].hash == hash)
+        return matcher->recent[slot].found;
 
     char room[LONGEST_COMPARED];
     slice folded = fold(message, room);
@@ -54,22 +54,22 @@ int log_matcher_find(log_matcher *matcher, slice message)
         if (is_better && matches(pattern, folded))
             best = pattern;
     }
-    if (!best)
-        *cached = hash;
-    return best ? best->id : LOG_UNWANTED;
+    matcher->recent[slot].hash = hash;
+    matcher->recent[slot].found = best;
+    return best;
 }
 
-int log_matcher_find_loose(const log_matcher *matcher, slice line, size_t *offset)
+const log_pattern *log_matcher_find_loose(const log_matcher *matcher, slice line, size_t *offset)
 {
-    int id = LOG_UNWANTED;
+    const log_pattern *first = NULL;
     *offset = NOT_FOUND;
     FOR_EACH(pattern, matcher->loose_patterns) {
         size_t at = slice_find(line, pattern->text.ptr);
         *offset = MIN_OF(*offset, at);
-        if (at != NOT_FOUND && id == LOG_UNWANTED)
-            id = pattern->id;
+        if (at != NOT_FOUND && !first)
+            first = pattern;
     }
-    return id;
+    return first;
 }
 
 void log_matcher_free(log_matcher *matcher)

@@ -14,28 +14,32 @@ typedef enum {
     LOG_LOOSE, /* contained, byte for byte, in a line that is no record: console output, or a fragment */
 } log_match;
 
-enum { LOG_UNWANTED = -1, LOG_MATCHER_CACHE_SIZE = 4096 };
+enum { LOG_MATCHER_CACHE_SIZE = 4096 };
 
 typedef struct {
     slice text;
     log_match match;
-    int id;
+    size_t id;
+    const char *only_with; /* a frequent message that seldom matters is wanted only if its record holds this */
 } log_pattern;
 
 /* A zeroed matcher wants nothing. */
 typedef struct {
     VEC(log_pattern) patterns, loose_patterns;
-    uint64_t unwanted[LOG_MATCHER_CACHE_SIZE]; /* hashes of messages: a log repeats few */
+    struct {
+        uint64_t hash;
+        const log_pattern *found;
+    } recent[LOG_MATCHER_CACHE_SIZE];
     arena memory;
 } log_matcher;
 
-/* Add every pattern before the first search. `text` must outlive the matcher. */
-void log_matcher_add(log_matcher *matcher, const char *text, log_match match, int id);
+/* Add every pattern before the first search. Its texts are terminated, and outlive the matcher. */
+void log_matcher_add(log_matcher *matcher, log_pattern pattern);
 
-/* The id of the best pattern for a message as written: an exact one, else the longest. Or LOG_UNWANTED. */
-int log_matcher_find(log_matcher *matcher, slice message);
+/* The best pattern for a message as written: the longest, and of equals the exact one. Or NULL. */
+const log_pattern *log_matcher_find(log_matcher *matcher, slice message);
 
-/* The id of the first loose pattern added that `line` holds, or LOG_UNWANTED; and the least offset of any. */
-int log_matcher_find_loose(const log_matcher *matcher, slice line, size_t *offset);
+/* The first loose pattern added that `line` holds, or NULL; and the least offset of any. */
+const log_pattern *log_matcher_find_loose(const log_matcher *matcher, slice line, size_t *offset);
 
 void log_matcher_free(log_matcher *matcher);

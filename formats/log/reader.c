@@ -11,44 +11,7 @@ enum {
 static bool is_wanted_loose(const log_reader *reader, slice text)
 {
     size_t offset;
-    return text.len && log_matcher_find_loose(reader->matcher, text, &offset) != LOG_UNWANTED;
-}
-
-static bool is_plainly_unwanted(log_reader *reader, const log_atom *message)
-{
-    if (message->is_cut || !message->raw.len || (!message->is_quoted && !ascii_is_letter(message->raw.ptr[0])))
-        return false;
-    /* grep colours the very words that are wanted. */
-    if (memchr(message->raw.ptr, '\x1b', message->raw.len))
-        return false;
-    reader->saw_record = true;
-    return log_matcher_find(reader->matcher, message->raw) == LOG_UNWANTED;
-}
-
-static bool is_unwanted_json(log_reader *reader, slice line)
-{
-    slice rest = slice_from(line, slice_find(line, "\"message\":\""));
-    if (!slice_starts_with(line, "{\"level\":\"") || !slice_take(&rest, "\"message\":\""))
-        return false;
-    size_t end = log_find_closing_quote(rest);
-    log_atom message = {slice_head(rest, end), .is_quoted = true, .is_cut = end == NOT_FOUND};
-    return is_plainly_unwanted(reader, &message) && !slice_contains(slice_from(rest, end), "{\"level\":\"");
-}
-
-/* The hot path: true only for a line that holds one whole header, whose message nobody wants. */
-static bool can_skip(log_reader *reader, slice line)
-{
-    if (line.len && line.ptr[0] == '{')
-        return is_unwanted_json(reader, line);
-    size_t start = log_find_time(line);
-    if (start == NOT_FOUND)
-        return !line.len;
-    slice prefix = slice_head(line, start);
-    slice rest = slice_from(line, start);
-    log_header header;
-    return log_take_header(&rest, &header) && is_plainly_unwanted(reader, &header.message) &&
-           log_find_time(rest) == NOT_FOUND &&
-           (!start || (log_find_headless(prefix) == NOT_FOUND && !is_wanted_loose(reader, prefix)));
+    return text.len && log_matcher_find_loose(reader->sieve.matcher, text, &offset);
 }
 
 static size_t find_json(slice text)
@@ -104,7 +67,7 @@ static bool starts_something_else(const log_reader *reader, slice line)
         if (slice_starts_with(text, openings[i]))
             return true;
     size_t loose;
-    (void)log_matcher_find_loose(reader->matcher, slice_head(text, NARROWEST_TERMINAL), &loose);
+    (void)log_matcher_find_loose(reader->sieve.matcher, slice_head(text, NARROWEST_TERMINAL), &loose);
     return !text.len || loose == 0 || slice_is(text, "--") || slice_contains(text, "]$ ") ||
            slice_contains(text, "]# ") || log_find_time(text) != NOT_FOUND || find_old_record(text) != NOT_FOUND;
 }
@@ -175,21 +138,21 @@ static void join_lines(log_reader *reader, slice line)
     reader->unread = buf_slice(&reader->joined);
 }
 
-static int take_loose(log_reader *reader, size_t length, log_entry *entry)
+static const log_pattern *take_loose(log_reader *reader, size_t length, log_entry *entry)
 {
     slice text = slice_trim(slice_head(reader->unread, length));
     reader->unread = slice_from(reader->unread, length);
     size_t offset;
-    int id = log_matcher_find_loose(reader->matcher, text, &offset);
+    const log_pattern *pattern = log_matcher_find_loose(reader->sieve.matcher, text, &offset);
     entry->header = (log_header){.message.raw = text};
     entry->field_count = 0;
     entry->text = text;
     entry->is_loose = true;
-    return id;
+    return pattern;
 }
 
 /* Takes the next record from the joined line, or else the text before that record. */
-static int take_entry(log_reader *reader, log_entry *entry)
+static const log_pattern *take_entry(log_reader *reader, log_entry *entry)
 {
     entry_parser *parse;
     size_t start = find_record(slice_head(reader->unread, NEAR), &parse); /* keeps a line of many records linear */
@@ -202,24 +165,28 @@ static int take_entry(log_reader *reader, log_entry *entry)
     bool is_record = parse(reader->unread, entry);
     reader->unread = slice_from(reader->unread, MAX_OF(entry->text.len, 1));
     if (!is_record)
-        return LOG_UNWANTED;
-    reader->saw_record |= entry->header.level.len || entry->header.caller.len;
-    return log_matcher_find(reader->matcher, entry->header.message.raw);
+        return NULL;
+    reader->sieve.saw_record |= entry->header.level.len || entry->header.caller.len;
+    return log_matcher_find(reader->sieve.matcher, entry->header.message.raw);
 }
 
-status log_reader_next(log_reader *reader, log_entry *entry, int *id, error *err)
+status log_reader_next(log_reader *reader, log_entry *entry, size_t *id, error *err)
 {
     for (;;) {
-        while (reader->unread.len)
-            if ((*id = take_entry(reader, entry)) != LOG_UNWANTED)
+        while (reader->unread.len) {
+            const log_pattern *pattern = take_entry(reader, entry);
+            if (pattern && (!pattern->only_with || slice_contains(entry->text, pattern->only_with))) {
+                *id = pattern->id;
                 return ST_OK;
+            }
+        }
 
         slice line = reader->held;
         status st = reader->is_holding ? ST_OK : log_lines_next(&reader->lines, &line, err);
         reader->is_holding = false;
         if (st != ST_OK)
             return st;
-        if (!can_skip(reader, line))
+        if (!log_sieve_rejects(&reader->sieve, line))
             join_lines(reader, line);
     }
 }
@@ -227,5 +194,6 @@ status log_reader_next(log_reader *reader, log_entry *entry, int *id, error *err
 void log_reader_free(log_reader *reader)
 {
     log_lines_free(&reader->lines);
+    log_sieve_free(&reader->sieve);
     buf_free(&reader->joined);
 }

@@ -6,21 +6,20 @@
 
 #include "formats/log/entry.h"
 #include "formats/log/lines.h"
-#include "formats/log/matcher.h"
+#include "formats/log/sieve.h"
 
-/* Start with {.lines.in = stream, .matcher = matcher}; both are borrowed. */
+/* Start with {.lines.in = stream, .sieve.matcher = matcher}; both are borrowed. */
 typedef struct {
     log_lines lines;
-    log_matcher *matcher;
+    log_sieve sieve;
     slice held; /* a line that was looked at, and is not part of the record before it */
     bool is_holding;
     buf joined; /* the repaired line, with those that continue it */
     uint64_t joined_line;
     slice unread; /* the part of `joined` that is yet to be parsed */
-    bool saw_record;
 } log_reader;
 
 /* Gives the next wanted entry, valid until the next call, and its pattern's id. ST_END follows the last. */
-MUST_USE status log_reader_next(log_reader *reader, log_entry *entry, int *id, error *err);
+MUST_USE status log_reader_next(log_reader *reader, log_entry *entry, size_t *id, error *err);
 
 void log_reader_free(log_reader *reader);

@@ -112,7 +112,10 @@ static void read_submitted_job(log_draft *draft)
     buf_free(&names);
 }
 
-/* Keeps the ids that `create tables` jobs added, in order. Releases that lose history log an action as 1 << type. */
+/* 1 << JOB_CREATE_TABLES, which is how the releases that lose history log that action. */
+#define CREATE_TABLES_ACTION "1152921504606846976"
+
+/* Keeps the ids that `create tables` jobs added, in order. */
 static void read_schema_diff(log_draft *draft)
 {
     const log_atom *ids = log_entry_field(draft->entry, SLICE("phyTblIDs"));
@@ -120,11 +123,9 @@ static void read_schema_diff(log_draft *draft)
     slice id_list = ids ? ids->raw : SLICE("");
     slice action_list = actions ? actions->raw : SLICE("");
     buf created = {0};
-    for (log_atom id, action; log_list_next(&id_list, &id) && log_list_next(&action_list, &action);) {
-        uint64_t bit;
-        if (slice_to_u64(action.raw, &bit) && bit == UINT64_C(1) << JOB_CREATE_TABLES)
+    for (log_atom id, action; log_list_next(&id_list, &id) && log_list_next(&action_list, &action);)
+        if (slice_is(action.raw, CREATE_TABLES_ACTION))
             buf_printf(&created, "%.*s,", SLICE_ARG(id.raw));
-    }
     log_draft_keep_list(draft, "ids", buf_slice(&created));
     draft->retention = created.len ? LOG_KEEP : LOG_DROP;
     buf_free(&created);
@@ -139,7 +140,7 @@ static const log_message messages[] = {
     {"Welcome to TiDB.", "tidb.start", "Release Version=release", .starts_process = true},
     {"loaded config", "tidb.config", .read = read_config},
     {"server is running MySQL protocol", "tidb.mark", .retention = LOG_DROP, .identifies = true},
-    {"diff load InfoSchema success", "tidb.schema-loaded", .read = read_schema_diff},
+    {"diff load InfoSchema success", "tidb.schema-loaded", .only_with = CREATE_TABLES_ACTION, .read = read_schema_diff},
 
     JOB("add DDL jobs", "tidb.job-step", LOG_ROUTINE, read_job),
     JOB("add DDL jobs failed", "tidb.job-refused", LOG_ROUTINE, read_job),
@@ -158,7 +159,8 @@ static const log_message messages[] = {
     JOB("run DDL job failed, sleeps a while then retries it.", "tidb.job-error", LOG_ROUTINE, read_job),
     JOB("handle DDL job failed", "tidb.job-error", LOG_ROUTINE, read_job),
     {"DDL job error count exceed the limit, cancelling it now", "tidb.job-given-up", .retention = LOG_ROUTINE},
-    {"run statement failed", "tidb.statement-failed", "error", .retention = LOG_ROUTINE, .is_common = true},
+    {"run statement failed", "tidb.statement-failed", "error", .retention = LOG_ROUTINE, .is_common = true,
+     .only_with = "[schema:"},
     {0},
 };
 

@@ -154,7 +154,7 @@ static void store(file_reading *r, const log_message *message, message_budget *b
     budget->followers = 0;
 }
 
-static void read_entry(file_reading *r, const log_entry *entry, int id)
+static void read_entry(file_reading *r, const log_entry *entry, size_t id)
 {
     const wanted_message *wanted = &r->loading->catalogue->wanted.items[id];
     const log_message *message = wanted->message;
@@ -196,10 +196,10 @@ static status load(loader *l, const input_file *file, stream *content, error *er
         add_topics(&r, log_catalogue_survey(loading->catalogue, slice_head(head, HEAD_BYTES)).topics);
     begin_process(&r);
 
-    log_reader records = {.lines.in = content, .matcher = &loading->catalogue->matcher};
+    log_reader records = {.lines.in = content, .sieve.matcher = &loading->catalogue->matcher};
     log_entry entry;
     status st;
-    for (int id; (st = log_reader_next(&records, &entry, &id, err)) == ST_OK;)
+    for (size_t id; (st = log_reader_next(&records, &entry, &id, err)) == ST_OK;)
         read_entry(&r, &entry, id);
 
     describe_inputs(&r, &records.lines);

@@ -1,4 +1,4 @@
-/* Adds what the logs show to the story, and to what `inspect` says of each log. */
+/* Adds what the logs show to the story. */
 #pragma once
 
 #include "analyzer/model/restore_log.h"

@@ -97,6 +97,8 @@ static void tell_job(case_model *c, const restore_log *log, const logged_job *jo
         put_subject(&text, job);
         event = describe_outcome(c, log, &text, job);
     }
+    if (job->reaction && log_record_is(job->reaction, "br.split") && job->table_count > 1)
+        buf_put_text(&text, "; BR splits the batch");
     story_add(c, event, "%s", buf_text(&text));
     buf_free(&text);
 }
@@ -108,14 +110,10 @@ static void tell_server_record(case_model *c, const log_record_row *record)
     if (record->starts_process) {
         story_add(c, event_for(record, "tidb-start", TONE_PLAIN, 0), "TiDB %s starts",
                   release_spelt ? release_spelt : "of an unknown release");
-        if (release_spelt)
-            input_set_text(c, record->at.input, "release", release_spelt);
-    } else if (log_record_is(record, "tidb.config")) {
-        input_set_number(c, record->at.input, "txn_entry_size_limit", log_record_number(c, record, "limit"));
     } else if (log_record_is(record, "tidb.job-given-up")) {
         story_add(c, event_for(record, "job-given-up", TONE_WARNING, 0),
                   "a job has failed too often, and is cancelled");
-    } else if (log_record_is(record, "tidb.statement-failed") && slice_starts_with(slice_of(error_text), "[schema:")) {
+    } else if (log_record_is(record, "tidb.statement-failed") && error_text) {
         story_add(c, event_for(record, "statement-failed", TONE_PLAIN, 0), "a statement fails: %s", error_text);
     } else if (record->count > 1 && log_record_is(record, "tidb.job-filed")) {
         event_row event = event_for(record, "jobs-counted", TONE_PLAIN, 0);
@@ -136,7 +134,7 @@ void tell_jobs(case_model *c, const restore_log *log)
     FOR_EACH(job, log->jobs)
         if (job->latest && (job->outcome != LOGGED_OPEN || job->last_seen < counted_from))
             tell_job(c, log, job);
-    FOR_EACH(split, log->splits) {
+    FOR_EACH(split, log->unexplained_splits) {
         uint64_t count = log_record_tso(c, *split, "tables");
         story_add(c, event_for(*split, "batch-split", TONE_PLAIN, 0),
                   count == 1 ? "cannot split a batch of %s" : "splits a batch of %s", human_count(count, "table").text);

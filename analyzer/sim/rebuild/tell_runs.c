@@ -114,31 +114,20 @@ static void tell_record(case_model *c, const restore_run *run, const log_record_
         story_add(c, event_for(record, "error", TONE_ERROR), "the checksum of %s differs", table);
 }
 
-/* A summary's figures: their field, and their name in `inspect`. */
-static void put_summary_figures(case_model *c, const log_record_row *summary, buf *text)
+static void put_summary_figures(const case_model *c, const log_record_row *summary, buf *text)
 {
     static const struct {
-        const char *field, *property, *label;
+        const char *field, *label;
     } figures[] = {
-        {"result", "result", ""},
-        {"duration", "duration", "in "},
-        {"files", "files", "files "},
-        {"kvs", "kvs", "kvs "},
-        {"size", "size", "bytes "},
-        {"backup-ts", "backup_ts", "BackupTS "},
-        {"restore-ts", "restore_ts", "RestoreTS "},
+        {"result", ""},     {"files", "files "},        {"kvs", "kvs "},
+        {"size", "bytes "}, {"backup-ts", "BackupTS "}, {"restore-ts", "RestoreTS "},
     };
-    for (size_t i = 0; i < COUNT_OF(figures); i++) {
-        const char *value = log_record_text(c, summary, figures[i].field);
-        int64_t number;
-        if (!value)
-            continue;
-        buf_printf(text, "; %s%s", figures[i].label, value);
-        if (!slice_ends_with(slice_of(figures[i].field), "-ts") && slice_to_i64(slice_of(value), &number))
-            input_set_number(c, summary->at.input, figures[i].property, number);
-        else
-            input_set_text(c, summary->at.input, figures[i].property, value);
-    }
+    int64_t duration;
+    if (duration_parse(slice_of(log_record_text(c, summary, "duration")), &duration))
+        buf_printf(text, " after %s", human_duration(duration).text);
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+        if (log_record_text(c, summary, figures[i].field))
+            buf_printf(text, "; %s%s", figures[i].label, log_record_text(c, summary, figures[i].field));
 }
 
 static void tell_ending(case_model *c, const restore_run *run)
@@ -165,26 +154,17 @@ static void tell_ending(case_model *c, const restore_run *run)
     }
     story_add(c, event, "%s", buf_text(&text));
     buf_free(&text);
-    input_set_text(c, last->at.input, "outcome", run_ending_name(run->ending));
 }
 
 void tell_runs(case_model *c, const restore_log *log)
 {
-    id_map counts = {0};
     FOR_EACH(run, log->runs) {
         tell_start(c, run);
         for (size_t i = 0; i < COUNT_OF(phases); i++)
             tell_phase(c, run, &phases[i]);
         FOR_EACH(record, run->records)
             tell_record(c, run, *record);
-
-        uint32_t input = run->records.items[0]->at.input;
-        id_map_set(&counts, input, id_map_get(&counts, input) + 1);
-        input_set_number(c, input, "runs", id_map_get(&counts, input) + 1);
-        if (run->release)
-            input_set_text(c, input, "release", run->release);
     }
-    id_map_free(&counts);
 }
 
 void tell_endings(case_model *c, const restore_log *log)

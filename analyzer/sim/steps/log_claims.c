@@ -60,7 +60,7 @@ static status make_claims(case_model *c, error *err)
         claim_from_run(c, last);
 
     const log_record_row *cancelled = in_force(log, "tidb.job-update-failed", INT64_MAX);
-    if (cancelled && text_equal(log_record_text(c, cancelled, "type"), job_type_name(JOB_CREATE_TABLES)))
+    if (!last && cancelled && text_equal(log_record_text(c, cancelled, "type"), job_type_name(JOB_CREATE_TABLES)))
         claim(c, "phase", "after", "a cancelled batch in TiDB's log", cancelled);
 
     moment when = cancelled ? cancelled->when : INT64_MAX;
