@@ -147,14 +147,18 @@ static size_t noise_length(slice text)
 /* A byte-order mark also opens each part of files that were joined. */
 static void clean_output(stage *s)
 {
-    slice text = buf_slice(&s->output);
+    slice rest = buf_slice(&s->output);
     size_t length = 0;
-    for (size_t i = 0; i < text.len;) {
-        char c = text.ptr[i];
-        size_t noise = c == ESCAPE || c == '\xef' ? noise_length(slice_from(text, i)) : 0;
+    while (rest.len) {
+        char c = rest.ptr[0];
+        size_t noise = c == ESCAPE || c == '\xef' ? noise_length(rest) : 0;
+        if (c == '\xc2' && slice_take(&rest, "\xc2\xa0")) {
+            s->output.ptr[length++] = ' ';
+            continue;
+        }
         if (!noise)
             s->output.ptr[length++] = (char)(c == '\r' && s->ends_lines_with_cr ? '\n' : c);
-        i += MAX_OF(noise, 1);
+        rest = slice_from(rest, MAX_OF(noise, 1));
     }
     s->output.len = length;
 }

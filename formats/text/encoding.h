@@ -10,7 +10,8 @@ bool encoding_is_utf16(slice start);
 stream *encoding_from_utf16(stream *in);
 
 /*
- * Drops byte-order marks and colour codes, decodes GBK, and reads a lone CR as a line end in a text that has no LF.
+ * Drops byte-order marks and colour codes, decodes GBK, makes no-break spaces plain, and reads CR as a line end in a
+ * text that has no LF.
  * Bytes of any other encoding pass unchanged, so that whoever keeps a name can see that it is not UTF-8.
  */
 stream *encoding_to_plain(stream *in);

@@ -51,8 +51,11 @@ static status move_to_item(json_items *items)
     if (items->is_array && take_byte(items, ']'))
         return ST_END;
     int next = next_byte(items);
-    if (!items->is_array)
+    if (!items->is_array) {
+        if (has_comma || next == ']')
+            stop(items, "the start of the array is missing", true);
         return next == '{' ? ST_OK : ST_END;
+    }
     if (next == NO_BYTE)
         return stop(items, "the array is not closed", true);
     return is_first || has_comma ? ST_OK : stop(items, "expected a comma or a closing bracket", false);

@@ -9,7 +9,7 @@
 typedef struct {
     stream *in;
     uint64_t line;       /* of the front of `in`; after an item, of its start */
-    const char *problem; /* why the items stopped short, or NULL */
+    const char *problem; /* why items are missing, or NULL */
     bool is_cut;
 
     bool has_started, is_array;

@@ -85,6 +85,11 @@ class Damage(HistoryTest):
                 reading = self.assert_flawed(text[:length], "the JSON is cut")
                 self.assertEqual(reading.problems[0][0], text[:length].count("\n") + 1)
 
+    def test_json_that_lacks_its_start(self):
+        text = (EXPORTS / "ddl-history.page-2.json").read_text()
+        self.assert_flawed(text[text.index("\n },") + 1 :], "the start of the array is missing")
+        self.assert_flawed(text.replace('"type": 3', '"type": NaN', 1), "the JSON is")
+
     def test_job_meta_that_a_gui_cut_or_hid(self):
         meta = json.dumps(json.loads(read_bytes(EXPORTS / "ddl-history.page-2.json"))[0])
         self.assert_flawed(batch(["job_id", "job_meta"], [[39, meta[:255]]]), "job_meta is cut after 255 bytes")
@@ -109,6 +114,7 @@ class Damage(HistoryTest):
     def test_a_damaged_table_list(self):
         self.assert_flawed(box(TABLE_COLUMNS, TABLE_ROWS)[:-200], "a row is cut")
         self.assert_flawed(batch(TABLE_COLUMNS, [["app", "t", "1.2E+06"]]), "was rounded")
+        self.assert_flawed(batch(TABLE_COLUMNS[::2], [["app", 7]]), "the column TABLE_NAME is missing")
         self.assert_flawed(batch(TABLE_COLUMNS[1:], [["t", 7]]), "the column TABLE_SCHEMA is missing")
 
 

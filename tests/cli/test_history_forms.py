@@ -102,6 +102,7 @@ class WrittenForms(HistoryTest):
             "fence": f"```\n{lines}```\n",
             "colours": table.replace("cancelled", "\x1b[31mcancelled\x1b[0m"),
             "collapsed spaces": "\n".join(" ".join(line.split()) for line in table.splitlines()),
+            "no-break spaces": table.replace(" ", "\u00a0"),
             "old Mac": lines.replace("\n", "\r"),
             "no header": lines.split("\n", 1)[1],
             "twice": lines + lines,

@@ -64,6 +64,13 @@ class TableLists(HistoryTest):
     def test_a_list_of_columns_is_no_list_of_tables(self):
         self.assertEqual(self.read(EXPORTS / "system-columns.tsv", EXPORTS / "admin-show.tsv").tables, [])
 
+    def test_a_comma_in_a_name_is_told_from_those_between_names(self):
+        healthy = [row for row in JOB_ROWS if row[0] < 100]
+        created = [200, "test", "a,b,c,d", "create tables", "public", 2, 104, 0, *healthy[0][8:]]
+        tables = batch(["Tables_in_test"], [["a"], ["B,c"], ["d"]])
+        run = self.read(batch(JOB_COLUMNS, [created, *healthy]), tables).run
+        self.assertEqual((run.code, run.status("history-missing-create")), (0, "passed"))
+
     def test_history_tells_the_first_unused_id(self):
         backup = EXPORTS.parents[1] / "backups" / "small"
         run = check(backup, EXPORTS / "admin-show.last-10.txt", "--phase", "before")

@@ -19,7 +19,10 @@ static json_reader open_first_item(stream *in)
 
 object_kind status_api_classify(stream *in)
 {
-    return job_json_classify(open_first_item(in));
+    json_reader r = open_first_item(in);
+    object_kind kind = job_json_classify(r);
+    /* An indented table or database is part of some other document. */
+    return kind == OBJECT_JOB || (r.begin < r.end && r.begin[0] != ' ') ? kind : OBJECT_OTHER;
 }
 
 static const char *problem_start(const json_items *items)

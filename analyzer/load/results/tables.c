@@ -37,13 +37,15 @@ static int bid(const result_head *head)
     if (find_show_column(head) != NOT_FOUND)
         return head->column_count <= 3 && slice_find_byte(head->columns[0], ',') == NOT_FOUND ? BID_LIKELY : BID_NONE;
     if (!result_has(head, "table_name"))
-        return BID_NONE;
+        return result_has(head, "table_schema") && result_has(head, "tidb_table_id") ? BID_LIKELY : BID_NONE;
     for (size_t i = 0; i < COUNT_OF(of_other_views); i++)
         if (result_has(head, of_other_views[i]))
             return BID_NONE;
     bool is_list =
         result_has(head, "table_schema") || result_has(head, "tidb_table_id") || statement_has(head, "schema.tables");
-    return is_list ? BID_LIKELY : BID_NONE;
+    /* In capitals only, since in a list of tables a row could be called table_name. */
+    bool is_name_alone = head->column_count == 1 && slice_is(head->columns[0], "TABLE_NAME");
+    return is_list || is_name_alone ? BID_LIKELY : BID_NONE;
 }
 
 static void begin(const result_context *result)
@@ -69,8 +71,8 @@ static void begin(const result_context *result)
         db = head->database;
     }
     r->recorder = listing_begin(result->l, result->file->path, head->line, LIST_OF_TABLES, db, extent);
-    if (head->column_count && !db.len && r->db == NOT_FOUND)
-        listing_flaw(&r->recorder, head->line, "the column TABLE_SCHEMA is missing");
+    if (head->column_count && (r->name == NOT_FOUND || (!db.len && r->db == NOT_FOUND)))
+        listing_flaw(&r->recorder, head->line, "the column %s is missing", r->name == NOT_FOUND ? "TABLE_NAME" : "TABLE_SCHEMA");
 }
 
 static listed_kind kind_of(slice cell)
@@ -109,7 +111,7 @@ static void read_row(const result_context *result, const result_row *row)
             return;
     }
     table.id = outcome == CELL_OK ? table.id : 0;
-    listing_add_table(&r->recorder, row->line, db, row->cells[r->name], table);
+    listing_add_table(&r->recorder, row->line, db, result_cell(row, r->name), table);
 }
 
 static void end(const result_context *result, const result_end *ending)
