@@ -152,9 +152,8 @@ static void find_row_end(rows_reader *r, const box *b, peeked_line *last)
         if (rows_is_box_rule(text) || starts_row(r, b, text))
             return;
         bool could_be_whole = is_closed && bars > r->head.column_count;
-        if (could_be_whole &&
-            (!text.len || session_is_elision(text) || session_ends_result(text) || text.ptr[0] == '|' ||
-             !rows_column_holds_prose(r->head.columns[r->head.column_count - 1])))
+        if (could_be_whole && (!text.len || session_is_elision(text) || session_ends_result(text) ||
+                               !rows_column_holds_prose(r->head.columns[r->head.column_count - 1])))
             return;
         if (!could_be_whole && session_ends_result(text))
             return;

@@ -107,9 +107,11 @@ static result_shape find_header(rows_reader *r, slice line, dialect *found)
 
 bool rows_starts_other_result(rows_reader *r, slice line)
 {
-    dialect ignored;
-    return session_ends_result(line) || rows_is_box_rule(line) || rows_is_vertical_start(line) ||
-           find_header(r, line, &ignored) != RESULT_UNKNOWN;
+    if (session_ends_result(line) || rows_is_box_rule(line) || rows_is_vertical_start(line))
+        return true;
+    /* A line of a CREATE TABLE can name the very columns of a known result, but it is indented, or has spaces. */
+    dialect d;
+    return line.len && !ascii_is_space(line.ptr[0]) && find_header(r, line, &d) != RESULT_UNKNOWN && d.separator != ' ';
 }
 
 /* Drops empty cells past the header's, and adds those whose loss loses nothing: editors strip a final tab. */

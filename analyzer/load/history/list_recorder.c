@@ -87,8 +87,8 @@ void listing_count_all(case_model *c)
     int64_t *counts = NEW_ARRAY(int64_t, COUNT_OF(properties) * input_rows(c).count + 1);
     FOR_EACH(listing, table_listing_rows(c)) {
         if (listing->at.input == NO_ROW)
- continue;
- int64_t *count = &counts[COUNT_OF(properties) * listing->at.input + listing->subject];
+            continue;
+        int64_t *count = &counts[COUNT_OF(properties) * listing->at.input + listing->subject];
         *count += listing->count;
         input_set_number(c, listing->at.input, properties[listing->subject], *count);
     }

@@ -72,7 +72,8 @@ static void begin(const result_context *result)
     }
     r->recorder = listing_begin(result->l, result->file->path, head->line, LIST_OF_TABLES, db, extent);
     if (head->column_count && (r->name == NOT_FOUND || (!db.len && r->db == NOT_FOUND)))
-        listing_flaw(&r->recorder, head->line, "the column %s is missing", r->name == NOT_FOUND ? "TABLE_NAME" : "TABLE_SCHEMA");
+        listing_flaw(&r->recorder, head->line, "the column %s is missing",
+                     r->name == NOT_FOUND ? "TABLE_NAME" : "TABLE_SCHEMA");
 }
 
 static listed_kind kind_of(slice cell)

@@ -81,9 +81,9 @@ static status run(case_model *c, error *err)
     history_merge(c);
     existing_merge(c);
     for (cluster_side side = 0; side < CLUSTER_COUNT; side++)
- rejoin_names(c, side);
- claim_first_id(c);
- return ST_OK;
+        rejoin_names(c, side);
+    claim_first_id(c);
+    return ST_OK;
 }
 
 const analysis history_index_analysis = {STAGE_INDEX, run};
