@@ -3,6 +3,7 @@
 #include "analyzer/cli/progress_bar.h"
 #include "formats/base/buf.h"
 #include "formats/base/memory.h"
+#include "formats/io/storage_url.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -78,7 +79,10 @@ static char *resolve(const char *path)
 /* The input itself, or a file that exists below it. A new file in an input folder harms nothing. */
 static bool would_overwrite(const char *input, const char *resolved)
 {
-    char *real = realpath(input, NULL);
+    arena memory = {0};
+    const char *local = storage_local_path(input, &memory);
+    char *real = local ? realpath(local, NULL) : NULL;
+    arena_free(&memory);
     slice rest = slice_of(resolved);
     bool overwrites =
         real && slice_take(&rest, real) && (rest.len == 0 || (rest.ptr[0] == '/' && access(resolved, F_OK) == 0));
@@ -91,10 +95,15 @@ static status refuse_inputs(const arguments *args, const output *out, error *err
     bool overwrites = false;
     FOR_EACH(operand, args->operands)
         overwrites = overwrites || would_overwrite(*operand, out->final_path);
-    FOR_EACH(given, args->given)
-        if (given->option->type == OPTION_PATH && given->value != out->path &&
-            !text_equal(given->option->name, "baseline"))
+    FOR_EACH(given, args->given) {
+        const char *name = given->option->name;
+        if (given->option->type != OPTION_PATH || given->value == out->path)
+            continue;
+        if (!text_equal(name, "output") && !text_equal(name, "case"))
             overwrites = overwrites || would_overwrite(given->value, out->final_path);
+        else if (text_equal(given->value, out->path))
+            return error_set(err, ST_USAGE, "-o and --case both name %s", out->path);
+    }
     if (overwrites)
         return error_set(err, ST_USAGE,
                          "%s is among the inputs, and brlint never writes to an input; choose another path", out->path);

@@ -16,7 +16,7 @@ typedef struct {
 /* Opens the place that -o names. */
 MUST_USE status output_open(const arguments *args, output *out, error *err);
 
-/* Refuses a path that is one of the command's inputs, or lies in a backup. */
+/* Refuses a path that is one of the command's inputs, or a file in one. */
 MUST_USE status output_open_path(const arguments *args, const char *path, output *out, error *err);
 
 /* Puts the file in place if `so_far` is ST_OK and every write succeeded; else leaves any earlier file as it was. */

@@ -90,20 +90,30 @@ static void hide_value(buf *out, slice *text)
     }
 }
 
-/* After a secret's name: `=v`, `": "v"`, `%3Dv`, or for a flag ` v`. */
+/* A short word in small letters that another word follows. */
+static bool is_prose(slice text)
+{
+    size_t word = span_of(text, "abcdefghijklmnopqrstuvwxyz");
+    return word > 0 && word <= strlen("needs") && slice_starts_with(slice_from(text, word), " ");
+}
+
+/*
+ * After a secret's name: `=v`, `%3Dv`, `": "v"`, or for a flag ` v`. A table may be called token and a message
+ * may name a flag, so after a bare space or colon a word counts only if it does not look like prose.
+ */
 static void hide_assigned_value(buf *out, slice *text, bool is_flag)
 {
     size_t closing = span_of(*text, "\\\"'");
     size_t gap = closing + span_of(slice_from(*text, closing), " \t");
     slice after = slice_from(*text, gap);
-    if (slice_take(&after, "=") || slice_take(&after, ":") || slice_take(&after, "%3D"))
-        after = slice_from(after, span_of(after, " \t"));
-    else if (is_flag && slice_take(&after, ","))
-        after = slice_from(after, span_of(after, " "));
-    else if (!is_flag || gap == closing)
+    bool is_sure = slice_take(&after, "=") || slice_take(&after, "%3D");
+    if (!is_sure && !slice_take(&after, ":") && !(is_flag && (slice_take(&after, ",") || gap > closing)))
         return;
-    while (slice_take(&after, "\\\n") || slice_take(&after, "\\\r\n"))
+    do
         after = slice_from(after, span_of(after, " \t"));
+    while (slice_take(&after, "\\\n") || slice_take(&after, "\\\r\n"));
+    if (!is_sure && is_prose(after))
+        return;
     keep(out, text, text->len - after.len);
     hide_value(out, text);
 }
