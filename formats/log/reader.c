@@ -8,6 +8,14 @@ enum {
     NEAR = 1024,
 };
 
+/* Where a line of console output that is wanted begins. A pattern such as "[code" is only ever the middle of one. */
+static size_t find_console_line(const log_reader *reader, slice text)
+{
+    size_t offset;
+    const log_pattern *pattern = log_matcher_find_loose(reader->sieve.matcher, text, &offset);
+    return pattern && ascii_is_letter(text.ptr[offset]) ? offset : NOT_FOUND;
+}
+
 static bool is_wanted_loose(const log_reader *reader, slice text)
 {
     size_t offset;
@@ -66,10 +74,10 @@ static bool starts_something_else(const log_reader *reader, slice line)
     for (size_t i = 0; i < COUNT_OF(openings); i++)
         if (slice_starts_with(text, openings[i]))
             return true;
-    size_t loose;
-    (void)log_matcher_find_loose(reader->sieve.matcher, slice_head(text, NARROWEST_TERMINAL), &loose);
-    return !text.len || loose == 0 || slice_is(text, "--") || slice_contains(text, "]$ ") ||
-           slice_contains(text, "]# ") || log_find_time(text) != NOT_FOUND || find_old_record(text) != NOT_FOUND;
+
+    return !text.len || find_console_line(reader, slice_head(text, NARROWEST_TERMINAL)) == 0 || slice_is(text, "--") ||
+           slice_contains(text, "]$ ") || slice_contains(text, "]# ") || log_find_time(text) != NOT_FOUND ||
+           find_old_record(text) != NOT_FOUND;
 }
 
 /* Whether a wrap can have parted `next` from a record that looks whole without it. */
@@ -102,7 +110,7 @@ static bool continues_loose(const log_reader *reader, slice next, size_t width, 
     zoned_moment when;
     slice start = next;
     if (text.len > LONGEST_LOOSE || slice_ends_with(text, "`") || log_find_headless(next) != NOT_FOUND ||
-        moment_take(&start, &when) || is_wanted_loose(reader, next))
+        moment_take(&start, &when) || find_console_line(reader, next) != NOT_FOUND)
         return false;
     return ascii_is_space(next.ptr[0]) || slice_ends_with(text, ":") ||
            (width >= NARROWEST_TERMINAL && last_length == width && next.len <= width);

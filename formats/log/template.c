@@ -47,7 +47,7 @@ static slice next_literal(slice *template)
 
 static slice last_value(slice text)
 {
-    static const char *const ends[] = {": [", "; ", "\n", "`"};
+    static const char *const ends[] = {": [", ":[", "; ", "\n", "`"};
     for (size_t i = 0; i < COUNT_OF(ends); i++)
         text = slice_head(text, slice_find(text, ends[i]));
     return text;

@@ -60,8 +60,8 @@ static status make_claims(case_model *c, error *err)
         claim_from_run(c, last);
 
     const log_record_row *cancelled = in_force(log, "tidb.job-update-failed", INT64_MAX);
-    if (!last && cancelled && text_equal(log_record_text(c, cancelled, "type"), job_type_name(JOB_CREATE_TABLES)))
-        claim(c, "phase", "after", "a cancelled batch in TiDB's log", cancelled);
+    if (!last && cancelled && job_type_creates_tables(job_type_parse(slice_of(log_record_text(c, cancelled, "type")))))
+        claim(c, "phase", "after", "a cancelled create job in TiDB's log", cancelled);
 
     moment when = cancelled ? cancelled->when : INT64_MAX;
     if (last && last->started)

@@ -55,7 +55,8 @@ static bool is_started_by(const restore_run *run, const log_record_row *banner)
 {
     if (run->banner)
         return run->banner->when == banner->when && banner->has_time;
-    return run->console && run->console->when && banner->when - run->console->when <= START_UP;
+    bool has_only_console = !run->summary && !run->records.items[run->records.count - 1]->has_time;
+    return has_only_console && run->started && banner->when - run->started <= START_UP;
 }
 
 /* A file with no banner goes on from one that has ended, rather than from one that another BR is still writing. */
