@@ -102,6 +102,14 @@ class Certainty(TestCase):
         self.assertEqual(check(cut, "--target", "v6.5.2").status("batch-loses-history"), "skipped")
 
 
+class CaseFile(TestCase):
+    def test_a_saved_case_predicts_the_same(self):
+        saved = self.folder / "case.db"
+        first = check(ERP, "--ddl-batch-size", 100, "--case", saved)
+        self.assertIn("batch-loses-history", batch_findings(first))
+        self.assertEqual(batch_findings(check(saved)), batch_findings(first))
+
+
 class Remedies(TestCase):
     def test_the_safe_batch_size_is_the_largest_clean_one(self):
         for backup, safe in [(INCIDENT, 3), (ERP, 82)]:

@@ -18,7 +18,7 @@ static const rule batch_rules[] = {
     [BATCH_LOSES_HISTORY] = BATCH_RULE("batch-loses-history", COST_SILENT_HARM),
     [BATCH_FAILS] = BATCH_RULE("batch-restore-fails", COST_FAILS_LATE),
     [BATCH_HANGS] = BATCH_RULE("batch-blocks-ddl", COST_FAILS_LATE),
-    [BATCH_EVENT_COUNT] = {.id = HEADROOM_RULE, .group = "batch", .needs = "--min-headroom", .uses_target = true},
+    [BATCH_EVENT_COUNT] = {.id = HEADROOM_RULE, .group = "batch", .needs = NEEDS_BACKUP, .uses_target = true},
     {0},
 };
 
@@ -168,8 +168,10 @@ static void predict_event(const case_model *c, const restore_forecast *forecast,
 static void check_headroom(const case_model *c, const restore_forecast *forecast, result *out)
 {
     const char *claimed = claim_value(c, "min-headroom");
-    if (!claimed)
+    if (!claimed) {
+        check_rule_out(out, HEADROOM_RULE, "applies only with --min-headroom");
         return;
+    }
 
     const order_example *heaviest = &forecast->heaviest;
     double wanted = strtod(claimed, NULL);

@@ -4,7 +4,11 @@
 
 #define NOT_WORKED_OUT UINT_MAX
 
-enum { MAX_SPLIT_DEPTH = 33 };
+enum {
+    MAX_SPLIT_DEPTH = 33,
+    /* A piece that can have more sizes than this is taken to have any, which keeps huge batch sizes linear. */
+    MOST_SIZES_TOLD_APART = 256,
+};
 
 /* Halving gives two sizes at each depth, one odd and one even. */
 typedef struct {
@@ -25,7 +29,7 @@ void bounds_open(group_bounds *b, table_group *g)
 {
     size_t sizes = g->largest_batch + 1U;
 
-    *b = (group_bounds){.group = g, .by_size = memory_new(sizes, sizeof *b->by_size)};
+    *b = (group_bounds){.group = g, .at_any_size = NOT_WORKED_OUT, .by_size = memory_new(sizes, sizeof *b->by_size)};
     memset(b->by_size, 0xff, sizes * sizeof *b->by_size);
     for (uint32_t i = 0; i < g->count; i++) {
         const plan_table *t = &g->plan->tables[g->tables[i]];
@@ -97,6 +101,27 @@ outlook bounds_of_batch(group_bounds *b, uint32_t count)
     return b->by_size[count];
 }
 
+static outlook bounds_of_sizes(group_bounds *b, batch_sizes sizes)
+{
+    outlook all = {.must = sizes.least > 0 ? ALL_EVENTS : 0};
+
+    for (uint32_t count = MAX_OF(sizes.least, 1U); count <= sizes.most; count++) {
+        outlook batch = bounds_of_batch(b, count);
+        all.may |= batch.may;
+        all.must &= batch.must;
+    }
+    return all;
+}
+
+static outlook bounds_of_piece(group_bounds *b, batch_sizes sizes)
+{
+    if (sizes.most - sizes.least <= MOST_SIZES_TOLD_APART)
+        return bounds_of_sizes(b, sizes);
+    if (b->at_any_size == NOT_WORKED_OUT)
+        b->at_any_size = bounds_of_sizes(b, (batch_sizes){0, b->group->largest_batch}).may;
+    return (outlook){.may = b->at_any_size};
+}
+
 outlook bounds_of_layout(group_bounds *b, layout l)
 {
     batch_sizes sizes[LAYOUT_PIECES];
@@ -104,15 +129,9 @@ outlook bounds_of_layout(group_bounds *b, layout l)
 
     layout_batch_sizes(b->group, l, sizes);
     for (int i = 0; i < LAYOUT_PIECES; i++) {
-        event_set must = sizes[i].least > 0 ? ALL_EVENTS : 0;
-
-        for (uint32_t count = MAX_OF(sizes[i].least, 1U); count <= sizes[i].most; count++) {
-            outlook batch = bounds_of_batch(b, count);
-
-            all.may |= batch.may;
-            must &= batch.must;
-        }
-        all.must |= must;
+        outlook piece = bounds_of_piece(b, sizes[i]);
+        all.may |= piece.may;
+        all.must |= piece.must;
     }
     return all;
 }

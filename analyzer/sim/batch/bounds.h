@@ -19,6 +19,7 @@ typedef struct {
     double growth_rate;     /* the most that a table grows at update, per byte submitted */
     int64_t largest_update; /* among the jobs judged so far that may be submitted */
     outlook *by_size;       /* of a batch of N tables; `may` is all ones until it is worked out */
+    event_set at_any_size;  /* what may happen to some batch; all ones likewise */
 } group_bounds;
 
 void bounds_open(group_bounds *b, table_group *g);
