@@ -176,11 +176,14 @@ static void read_row(rows_reader *r, const box *b, peeked_line line)
     rows_consume(r, line.next);
 }
 
-/* Some clients draw a rule after every row, and a pager repeats the header. */
+/* Some clients draw a rule after every row. */
 static bool rows_follow_rule(rows_reader *r, const box *b)
 {
     peeked_line line;
-    return rows_peek_line(r, 0, &line) && (starts_row(r, b, line.text) || session_is_elision(line.text));
+    if (!rows_peek_line(r, 0, &line) || !starts_row(r, b, line.text))
+        return false;
+    split_markdown(r, session_unindent(line.text));
+    return rows_shape_of_cells(r) == RESULT_UNKNOWN;
 }
 
 /* Markdown has no closing rule, so its table ends where something else begins. */

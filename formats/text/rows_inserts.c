@@ -83,6 +83,7 @@ static bool starts_insert(slice text)
 static slice peek_opening(rows_reader *r)
 {
     slice text = slice_head(rows_peek(r, LONGEST_OPENING), LONGEST_OPENING);
+    text = slice_head(text, slice_find_byte(text, ';'));
     size_t values = starts_insert(text) ? slice_find_nocase(text, " VALUES") : NOT_FOUND;
     return slice_head(text, values == NOT_FOUND ? 0 : values + strlen(" VALUES"));
 }

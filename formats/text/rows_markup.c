@@ -179,17 +179,18 @@ static void read_table(rows_reader *r)
 
 bool rows_read_markup(rows_reader *r, slice start)
 {
+    /* Only the tag that quotes the statement is long, or runs over lines. */
+    bool is_result_set = slice_starts_with(start, "<resultset");
+    bool is_short_tag = slice_starts_with(start, "<") && slice_find_byte(start, '>') < slice_find_byte(start, '\n');
+    if (!is_result_set && !is_short_tag)
+        return false;
     tag t;
-    if (!slice_starts_with(start, "<") || slice_find_byte(start, '\n') < slice_find_byte(start, '>')) {
-        if (!slice_starts_with(start, "<resultset"))
-            return false;
-    }
     if (!peek_tag(r, 0, &t)) {
-        rows_consume(r, 1);
+        rows_consume(r, rows_peek(r, 0).len);
         return true;
     }
     bool opens_table = tag_is(&t, "resultset", "table");
-    if (slice_is(t.name, "resultset")) {
+    if (is_result_set) {
         r->statements.len = 0;
         put_decoded(&r->statements, attribute(&t, "statement="));
     }

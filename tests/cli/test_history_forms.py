@@ -105,6 +105,8 @@ class WrittenForms(HistoryTest):
             "no-break spaces": table.replace(" ", "\u00a0"),
             "old Mac": lines.replace("\n", "\r"),
             "no header": lines.split("\n", 1)[1],
+            "boxes that share a rule": table + table.split("\n", 1)[1],
+            "a rule after each row": table.replace("synced    |\n", "synced    |\n" + table.split("\n")[0] + "\n"),
             "twice": lines + lines,
         }
         for name, text in texts.items():

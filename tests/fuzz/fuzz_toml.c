@@ -8,7 +8,7 @@ static void check_lines(const toml_value *value, size_t line_count)
 {
     assert(value->line >= 1 && value->line <= line_count);
     TOML_FOR_EACH(item, value)
-    check_lines(item, line_count);
+        check_lines(item, line_count);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

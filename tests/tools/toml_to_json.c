@@ -9,8 +9,7 @@ static void put_value(buf *out, const toml_value *value)
 {
     if (value->kind == TOML_TABLE || value->kind == TOML_ARRAY) {
         buf_put_text(out, value->kind == TOML_TABLE ? "{" : "[\"an array\",[");
-        TOML_FOR_EACH(item, value)
-        {
+        TOML_FOR_EACH(item, value) {
             if (value->kind == TOML_TABLE) {
                 quote_put_json(out, item->key);
                 buf_put_byte(out, ':');
