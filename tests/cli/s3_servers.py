@@ -6,7 +6,9 @@ import hmac
 import http.client
 import http.server
 import os
+import re
 import socket
+import ssl
 import subprocess
 import threading
 import time
@@ -24,7 +26,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def signed_headers(method, host, path, body):
+def signed_headers(method, host, path, body, service):
     """AWS Signature Version 4, written apart from the signer under test."""
     now = datetime.datetime.now(datetime.timezone.utc).strftime("%Y%m%dT%H%M%SZ")
     digest = hashlib.sha256(body).hexdigest()
@@ -32,7 +34,7 @@ def signed_headers(method, host, path, body):
     names = ";".join(headers)
     lines = "".join(f"{name}:{value}\n" for name, value in headers.items())
     request = "\n".join([method, path, "", lines, names, digest])
-    scope = f"{now[:8]}/us-east-1/s3/aws4_request"
+    scope = f"{now[:8]}/us-east-1/{service}/aws4_request"
     key = f"AWS4{SECRET_KEY}".encode()
     for part in scope.split("/"):
         key = hmac.digest(key, part.encode(), "sha256")
@@ -72,25 +74,38 @@ class Minio:
 
     def _ready(self):
         try:
-            return self._send("GET", "/") == 200
+            return self._send("GET", "/")[0] == 200
         except OSError:
             return False
 
-    def _send(self, method, path, body=b""):
+    def _send(self, method, path, body=b"", service="s3"):
         path = urllib.parse.quote(path)
         connection = http.client.HTTPConnection(LOOPBACK, self.port, timeout=30)
         try:
-            headers = signed_headers(method, f"{LOOPBACK}:{self.port}", path, body)
+            headers = signed_headers(method, f"{LOOPBACK}:{self.port}", path, body, service)
+            if service == "sts":
+                headers["content-type"] = "application/x-www-form-urlencoded"
             connection.request(method, path, body, headers)
-            return connection.getresponse().status
+            response = connection.getresponse()
+            return response.status, response.read().decode()
         finally:
             connection.close()
 
     def put(self, path, body=b""):
         """Makes the bucket `path`, or the object `bucket/key`."""
-        status = self._send("PUT", f"/{path}", body)
+        status, _ = self._send("PUT", f"/{path}", body)
         if status != 200:
             raise RuntimeError(f"MinIO answered {status} for {path}")
+
+    def temporary_credentials(self):
+        """As environment variables."""
+        _, reply = self._send("POST", "/", b"Action=AssumeRole&Version=2011-06-15", "sts")
+        tags = {
+            "AWS_ACCESS_KEY_ID": "AccessKeyId",
+            "AWS_SECRET_ACCESS_KEY": "SecretAccessKey",
+            "AWS_SESSION_TOKEN": "SessionToken",
+        }
+        return {name: re.search(f"<{tag}>(.*?)<", reply)[1] for name, tag in tags.items()}
 
     def upload(self, folder, prefix):
         for path in Path(folder).rglob("*"):
@@ -107,7 +122,7 @@ class Proxy:
 
     DROP = "drop"
 
-    def __init__(self, port, fault=lambda request: None):
+    def __init__(self, port, fault=lambda request: None, certificate=None):
         self.requests = []
         proxy = self
 
@@ -137,6 +152,10 @@ class Proxy:
 
         self.server = http.server.ThreadingHTTPServer((LOOPBACK, 0), Handler)
         self.port = self.server.server_port
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate)
+            self.server.socket = context.wrap_socket(self.server.socket, server_side=True)
 
     def __enter__(self):
         threading.Thread(target=self.server.serve_forever, args=(0.02,), daemon=True).start()

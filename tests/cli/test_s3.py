@@ -1,6 +1,7 @@
 """Backups in S3, against a real MinIO. Every URL that is opened names an endpoint on the loopback interface."""
 
 import shutil
+import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -164,6 +165,21 @@ class S3(TestCase):
         self.assert_clean(self.verify(self.url(), env={"AWS_PROFILE": "backup"}))
         self.assert_refused(self.verify(self.url(), env={}), "profile default")
         self.assert_refused(self.verify(self.url(), env={"AWS_PROFILE": "other"}), "profile other")
+
+    def test_temporary_credentials(self):
+        credentials = self.minio.temporary_credentials()
+        self.assert_clean(self.verify(self.url(), env=credentials))
+        self.assert_refused(self.verify(self.url(), env=credentials | {"AWS_SESSION_TOKEN": ""}), "access denied")
+
+    def test_tls_needs_a_trusted_certificate(self):
+        pem = self.folder / "server.pem"
+        command = [require_tool("openssl"), "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=test"]
+        command += ["-addext", f"subjectAltName=IP:{LOOPBACK}", "-keyout", pem, "-out", pem]
+        subprocess.run(command, check=True, capture_output=True)
+        with Proxy(self.minio.port, certificate=pem) as proxy:
+            url = self.url(port=proxy.port).replace("http:", "https:")
+            self.assert_refused(self.verify(url), "certificate")
+            self.assert_clean(self.verify(url, env=CREDENTIALS | {"AWS_CA_BUNDLE": str(pem)}))
 
     def test_clear_errors(self):
         self.assert_refused(self.verify(self.url(bucket="absent")), "the bucket absent does not exist")

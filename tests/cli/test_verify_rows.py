@@ -5,7 +5,7 @@ import random
 import subprocess
 
 from backup_builder import BACKUP_TS, field, name
-from data_backups import data_file, flip_bit, run_of, verify, write_data_backup
+from data_backups import data_file, flip_bit, remove, run_of, verify, write_data_backup
 from harness import TestCase, require_tool, table_names
 from rocksdb_files import row_key, stored_key, totals, write_record, write_sst
 
@@ -22,7 +22,16 @@ def table_options(text):
 
 class Rows(TestCase):
     def verify(
-        self, entries=ENTRIES, options="", recorded=TOTALS, table=(), root=None, cf="write", damage=None, has_hash=True
+        self,
+        entries=ENTRIES,
+        options="",
+        recorded=TOTALS,
+        table=(),
+        root=None,
+        cf="write",
+        damage=None,
+        has_hash=True,
+        statistics=b"",
     ):
         """Verifies a backup of one SST. `root` adds fields to the metadata; with one, it has no schema."""
         path = self.folder / f"1_{cf}.sst"
@@ -33,7 +42,7 @@ class Rows(TestCase):
         file = {1: path.name, 2: has_hash and hashlib.sha256(content).digest(), 3: row_key(TABLE_ID, 0)}
         file |= dict(zip((7, 8, 9), recorded, strict=True)) | {10: cf, 11: len(content)}
         schema = field(1, {"id": 2, "db_name": name("d")}) + field(2, {"id": TABLE_ID, "name": name("t"), "cols": []})
-        schema += b"".join(field(3 + i, number) for i, number in enumerate(table))
+        schema += b"".join(field(3 + i, number) for i, number in enumerate(table)) + field(8, statistics)
         fields = {1: 7, 2: "8.5.3", 4: b"".join(field(*item) for item in file.items()), 10: "[]"}
         fields |= {11: "BR\nRelease Version: v8.5.3", 20: "True", 25: 1} | (root or {6: BACKUP_TS, 7: schema})
         self.write("backupmeta", b"".join(field(*item) for item in sorted(fields.items())))
@@ -121,6 +130,17 @@ class Rows(TestCase):
         self.assert_totals(self.verify(has_hash=False), TOTALS)
         self.assertEqual(verify(self.folder).code, 3)
         self.assertEqual(self.verify(options="compression=kZlibCompression", has_hash=False).code, 3)
+
+    def test_a_bad_statistics_file_is_a_warning_and_keeps_its_table(self):
+        path = self.write(f"backupmeta.schema.stats.{TABLE_ID:09}", b"statistics")
+        record = field(1, path.name) + field(2, hashlib.sha256(b"statistics").digest()) + field(3, 10)
+        self.assert_totals(self.verify(statistics=record), TOTALS)
+        for damage, rule in ((flip_bit, "file-corrupt"), (remove, "file-missing")):
+            damage(path)
+            report = self.verify(statistics=record)
+            self.assertEqual((report.code, report.rules("warning")), (0, {rule}))
+            self.assertEqual(table_names(report.finding(rule)), {"d.t"})
+            self.assertNotIn("filter", report.finding(rule)["data"])
 
     def test_rocksdb_reads_what_our_writer_wrote(self):
         for compression in ("zstd", "lz4", "snappy"):
