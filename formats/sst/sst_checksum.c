@@ -1,5 +1,7 @@
 #include "formats/sst/sst_format.h"
 
+#include <assert.h>
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -56,6 +58,7 @@ static uint32_t masked_crc32c(slice bytes)
 
 uint32_t sst_checksum(sst_checksum_type type, slice covered)
 {
+    assert(covered.ptr && covered.len);
     switch (type) {
     case SST_CRC32C:
         return masked_crc32c(covered);

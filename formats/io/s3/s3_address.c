@@ -15,7 +15,8 @@ typedef struct {
 bool s3_is_plain_name(slice name)
 {
     for (size_t i = 0; i < name.len; i++)
-        if (!ascii_is_letter(name.ptr[i]) && !ascii_is_digit(name.ptr[i]) && !memchr("-._", name.ptr[i], 3))
+        if (!ascii_is_letter(name.ptr[i]) && !ascii_is_digit(name.ptr[i]) &&
+            !(name.ptr[i] && strchr("-._", name.ptr[i])))
             return false;
     return name.len > 0;
 }
