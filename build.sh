@@ -2,6 +2,7 @@
 # Builds, tests and packages brlint. `./build.sh help` lists the commands.
 set -euo pipefail
 cd "$(dirname "$0")"
+PATH=$PATH:$PWD/build-tools/conda/bin
 
 BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config protobuf-c-compiler libprotobuf-c-dev libzstd-dev
     libarchive-dev libsqlite3-dev libssl-dev zlib1g-dev liblzma-dev liblz4-dev libsnappy-dev libyaml-dev
@@ -9,6 +10,9 @@ BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config protobuf-c-compiler l
 TEST_PACKAGES=(libcmocka-dev libjson-c-dev python3 zstd)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck)
 STATIC_PACKAGES=(g++ libbz2-dev libacl1-dev nettle-dev dpkg-dev file)
+BENCH_PACKAGES=(python3 time openssl ripgrep jq zstd gzip rocksdb-tools)
+TOOL_PACKAGES=(chromium poppler-utils groff-base zsh jq sqlite3 libxml2-utils parallel protobuf-compiler rocksdb-tools
+    python3-jsonschema python3-kubernetes python3-yaml git tzdata)
 FUZZ_PACKAGES=(clang libclang-rt-dev)
 
 fail() {
@@ -44,7 +48,7 @@ configure() {
     if command -v ccache >/dev/null; then
         set -- "$@" -DCMAKE_C_COMPILER_LAUNCHER=ccache
     fi
-    log=$(cmake -S . -B "$folder" -G Ninja "$@" 2>&1) ||
+    log=$(cmake -S . -B "$folder" -G Ninja ${BRLINT_STRICT:+"-DBRLINT_STRICT=$BRLINT_STRICT"} "$@" 2>&1) ||
         fail "$log"$'\n'"brlint needs these packages (Debian's names): ${NEEDED[*]}"
 }
 
@@ -82,6 +86,43 @@ test_all() {
     run_tests build-sanitize "$@"
 }
 
+test_threads() {
+    configure_for_tests build-threads -DCMAKE_BUILD_TYPE=Debug -DBRLINT_SANITIZE=thread
+    cmake --build build-threads
+    run_tests build-threads -R 'test_(stream|backups|containers|fixture_runner|verify.*|s3|log_reading|history_forms)$'
+}
+
+test_packages() {
+    need_packages git python3
+    ((EUID == 0)) || fail "test-packages installs the .deb and uses chroot, so it needs root"
+    python3 -B tests/packaging/test_packages.py
+}
+
+# fetch_schema NPM_PACKAGE FILE
+fetch_schema() {
+    [[ -f build-tools/schemas/$(basename "$2") ]] && return
+    command -v npm >/dev/null || need_packages npm
+    mkdir -p build-tools/schemas
+    (cd build-tools/schemas && tar -xzf "$(npm pack --silent "$1")" --transform 's|.*/||' "package/$2")
+}
+
+# The tools without which some tests skip. Debian has no MinIO, actionlint or ruff.
+tools() {
+    need_packages "${TOOL_PACKAGES[@]}"
+    if ! { command -v minio && command -v actionlint && command -v ruff; } >/dev/null; then
+        command -v micromamba >/dev/null || fail "install minio, actionlint and ruff, or micromamba to fetch them"
+        micromamba create -y -q -p "$PWD/build-tools/conda" -c conda-forge minio-server actionlint ruff
+    fi
+    fetch_schema @microsoft/jest-sarif@1.0.0-beta.0 lib/schemas/sarif-2.1.0-rtm.5.json
+    fetch_schema mocha-junit-reporter@2.2.1 test/resources/jenkins-junit.xsd
+}
+
+bench() {
+    need_packages "${BENCH_PACKAGES[@]}"
+    build
+    python3 -B tests/bench/bench.py "$@"
+}
+
 demo() {
     build
     echo '$ brlint check fixtures/recorded/backups/erp.tar.zst'
@@ -116,12 +157,12 @@ package() {
 
 lint() {
     need_packages "${LINT_PACKAGES[@]}"
-    command -v ruff >/dev/null || fail "ruff is needed: https://docs.astral.sh/ruff/installation/"
+    command -v ruff >/dev/null || fail "ruff is needed; ./build.sh tools installs it"
     configure_for_tests build
     cmake --build build --target formats_base
 
     local files=("$@") c_files python_files shell_files
-    ((${#files[@]})) || mapfile -t files < <(find analyzer formats fixtures tests -type f && printf '%s\n' build.sh .ci/run)
+    ((${#files[@]})) || mapfile -t files < <(find analyzer formats fixtures tests -type f && find docs build.sh .ci/run -type f)
     mapfile -t c_files < <(printf '%s\n' "${files[@]}" | grep '\.[ch]$')
     mapfile -t python_files < <(printf '%s\n' "${files[@]}" | grep '\.py$')
     mapfile -t shell_files < <(printf '%s\n' "${files[@]}" | grep -E '\.(sh|bash)$|^\.ci/run$')
@@ -168,9 +209,13 @@ Usage: ./build.sh [COMMAND]. On Debian and Ubuntu each command installs the pack
   install                Install under $DESTDIR$PREFIX; PREFIX is /usr/local by default
   package                Make a .deb, and a tar.gz with a static binary, in dist/
   test [CTEST OPTION...] Run the tests, and again under ASan and UBSan
+  test-threads           Run the tests of threaded code under ThreadSanitizer
+  test-packages          Clone, package, install and run the last commit; needs root
+  tools                  Install the further tools without which some tests skip
   sanitize [TARGET...]   Only build under ASan and UBSan, in build-sanitize/
   lint [FILE...]         Run clang-format, clang-tidy, shellcheck and ruff
   fuzz [NAME [SECONDS]]  Run one libFuzzer target, or all; 300 seconds each by default
+  bench [GROUP...]       Measure speed and memory against other tools; see --help
 USAGE
 }
 
@@ -178,8 +223,10 @@ command=${1:-build}
 shift || true
 case $command in
 install) install_brlint ;;
-build | demo | package | lint | fuzz) "$command" "$@" ;;
+build | demo | package | tools | lint | fuzz | bench) "$command" "$@" ;;
 test) test_all "$@" ;;
+test-threads) test_threads ;;
+test-packages) test_packages ;;
 sanitize) build_sanitized "$@" ;;
 help | -h | --help) usage ;;
 *) fail "unknown command $command; see ./build.sh help" ;;

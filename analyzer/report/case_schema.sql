@@ -38,3 +38,13 @@ CREATE VIEW timeline AS
          nullif(e.job_id, 0) AS job_id, i.path, nullif(e.line, 0) AS line
   FROM events e LEFT JOIN inputs i ON i.row = e.input
   ORDER BY e.time = 0, e.time, e.row;
+
+CREATE VIEW cancelled_jobs AS
+  SELECT j.id AS job_id, j.type, max(j.db_name) AS db, max(j.table_name) AS name, max(j.table_id) AS table_id, max(d.error) AS error
+  FROM jobs j JOIN inputs i ON i.row = j.input LEFT JOIN job_details d ON d.row = j.detail
+  WHERE j.state = 'cancelled' AND NOT i.is_downstream
+  GROUP BY j.id ORDER BY j.id;
+
+CREATE VIEW table_sizes AS
+  SELECT i.path AS backup, d.name AS db, t.name, t.id AS table_id, t.base_json_bytes AS definition_bytes, t.file_count, t.size AS data_bytes
+  FROM backup_tables t JOIN backup_databases d ON d.row = t."database" JOIN backups b ON b.row = d.backup JOIN inputs i ON i.row = b.input;

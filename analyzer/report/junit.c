@@ -50,12 +50,14 @@ static void put_findings_of(FILE *file, const result *r, const char *rule_id)
 static void put_test_case(FILE *file, const result *r, const check *checked)
 {
     test_case judged = judge_check(r, checked);
-    markup(file, "    <testcase classname=\"brlint.%s\" name=\"%s\" time=\"0\">", checked->rule->group, checked->rule->id);
+    markup(file, "    <testcase classname=\"brlint.%s\" name=\"%s\" time=\"0\">", checked->rule->group,
+           checked->rule->id);
     if (judged.outcome == CASE_SKIPPED) {
-        markup(file, "<skipped message=\"%s\"/>", checked->reason);
+        markup(file, "<skipped>%s</skipped>", checked->reason);
     } else if (judged.decisive) {
         const char *element = judged.outcome == CASE_FAILURE ? "failure" : "error";
-        markup(file, "<%s type=\"%s\" message=\"%s\">", element, severity_name(judged.decisive->severity), judged.decisive->message);
+        markup(file, "<%s type=\"%s\" message=\"%s\">", element, severity_name(judged.decisive->severity),
+               judged.decisive->message);
         put_findings_of(file, r, checked->rule->id);
         markup(file, "</%s>", element);
     } else if (checked->state == CHECK_FAILED) {
@@ -76,15 +78,20 @@ void report_junit(const result *r, FILE *file)
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
             "  <testsuite name=\"brlint\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"0\">\n"
             "    <properties>\n",
-            r->checks.count + r->unmet_requirements.count, counts[CASE_FAILURE], counts[CASE_ERROR], counts[CASE_SKIPPED]);
+            r->checks.count + r->unmet_requirements.count, counts[CASE_FAILURE], counts[CASE_ERROR],
+            counts[CASE_SKIPPED]);
     markup(file, "      <property name=\"verdict\" value=\"%s\"/>\n", verdict_name(r->verdict));
     FOR_EACH(assumed, r->assumptions)
-        markup(file, "      <property name=\"%s\" value=\"%s\"/>\n", assumed->name, assumed->value ? assumed->value : "unknown");
+        markup(file, "      <property name=\"%s\" value=\"%s\"/>\n", assumed->name,
+               assumed->value ? assumed->value : "unknown");
     fputs("    </properties>\n", file);
 
     FOR_EACH(checked, r->checks)
         put_test_case(file, r, checked);
     FOR_EACH(sentence, r->unmet_requirements)
-        markup(file, "    <testcase classname=\"brlint.require\" name=\"%s\" time=\"0\"><error type=\"require\" message=\"%s\"/></testcase>\n", *sentence, *sentence);
+        markup(file,
+               "    <testcase classname=\"brlint.require\" name=\"%s\" time=\"0\"><error type=\"require\" "
+               "message=\"%s\"/></testcase>\n",
+               *sentence, *sentence);
     fputs("  </testsuite>\n</testsuites>\n", file);
 }

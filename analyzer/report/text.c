@@ -4,11 +4,12 @@
 #include "formats/base/human.h"
 #include "formats/base/utf8.h"
 
-enum { LABEL_COLUMN = 2, VALUE_COLUMN = 12 };
+enum { LABEL_COLUMN = 2, VALUE_COLUMN = 12, NOTE_NAMES = 3, NOTE_EVIDENCE_LINES = 1 };
 
 /* How much of each list is shown. */
 typedef struct {
     size_t findings, names, evidence_lines, evidence_bytes, commands, rule_ids;
+    bool shortens_notes;
 } portions;
 
 typedef struct {
@@ -99,15 +100,17 @@ static void put_finding(text_report *t, const finding *f)
     page_line(t->page, 0, STYLE_PLAIN, " (%s)", standing(&t->line, f));
     page_wrap(t->page, LABEL_COLUMN, STYLE_PLAIN, "%s", f->message);
 
+    bool is_brief_note = f->severity == SEV_NOTE && t->most.shortens_notes;
     if (f->tables.count) {
         put_label(t, plural(f->tables.count, "Table", "Tables"));
-        page_wrap(t->page, VALUE_COLUMN, STYLE_PLAIN, "%s", table_list(&t->line, f, t->most.names));
+        page_wrap(t->page, VALUE_COLUMN, STYLE_PLAIN, "%s",
+                  table_list(&t->line, f, is_brief_note ? NOTE_NAMES : t->most.names));
     }
     if (f->jobs.count) {
         put_label(t, plural(f->jobs.count, "Job", "Jobs"));
         page_wrap(t->page, VALUE_COLUMN, STYLE_PLAIN, "%s", job_list(&t->line, f, t->most.names));
     }
-    put_evidence(t, f, f->severity == SEV_NOTE ? t->most.evidence_lines / 3 : t->most.evidence_lines);
+    put_evidence(t, f, is_brief_note ? NOTE_EVIDENCE_LINES : t->most.evidence_lines);
     if (f->remedy.count)
         put_remedy(t, f);
 }
@@ -155,8 +158,13 @@ static void put_omissions(text_report *t)
 
 void report_text(const result *r, bool is_verbose, page *p)
 {
-    static const portions brief = {
-        .findings = 50, .names = 8, .evidence_lines = 3, .evidence_bytes = 160, .commands = 5, .rule_ids = 1};
+    static const portions brief = {.findings = 50,
+                                   .names = 8,
+                                   .evidence_lines = 3,
+                                   .evidence_bytes = 160,
+                                   .commands = 5,
+                                   .rule_ids = 1,
+                                   .shortens_notes = true};
     static const portions all = {SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX};
     text_report t = {.page = p, .r = r, .most = is_verbose ? all : brief};
 

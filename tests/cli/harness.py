@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -38,6 +39,17 @@ def skip_for_missing(tool):
 
 def require_tool(name):
     return shutil.which(name) or skip_for_missing(name)
+
+
+def python_with(module):
+    """An interpreter that has the module: this one, or the system's, for which Debian's packages install."""
+    for python in (sys.executable, "/usr/bin/python3"):
+        if (
+            shutil.which(python)
+            and subprocess.run([python, "-c", f"import {module}"], capture_output=True, check=False).returncode == 0
+        ):
+            return python
+    return skip_for_missing(f"Python's {module}")
 
 
 def shared_data(name):

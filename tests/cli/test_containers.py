@@ -50,7 +50,6 @@ class Containers(TestCase):
         damages = {
             "gzip checksum": flipped(gzip.compress(jobs), -6),
             "tar.gz checksum": flipped(gzip.compress(tar), -6),
-            "zstd checksum": flipped(as_zstd(jobs), -1),
             "zip checksum": flipped(packed, 14),
             "cut gzip": gzip.compress(jobs)[:-4],
             "tar cut between members": tar[: tar.index(b"br.log\0")],
@@ -60,6 +59,7 @@ class Containers(TestCase):
         for name, content in damages.items():
             with self.subTest(name):
                 self.assertEqual(check(self.write("damaged", content)).code, 3)
+        self.assertIn("zstd data is damaged", brlint("check", "-", stdin=flipped(as_zstd(jobs), -1)).stderr)
 
     def test_gzip_members_in_a_row_are_one_file(self):
         jobs = (HEALTHY / "jobs.txt").read_bytes()
