@@ -74,7 +74,7 @@ static uint64_t args_bytes(job_format format, job_write write)
 
 static uint64_t json_bytes(job_format format, job_write write, const job_header *header, uint64_t table_id_digits)
 {
-    uint64_t bytes = LENGTH(common_job) + args_bytes(format, write) + header->db_name_bytes + TSO_DIGITS +
+    uint64_t bytes = strlen(common_job) + args_bytes(format, write) + header->db_name_bytes + TSO_DIGITS +
                      table_id_digits + (format.single ? LENGTH("3") : LENGTH("60")) +
                      (uint64_t)(digits_of(header->job_id) + digits_of(header->schema_id));
 
@@ -83,7 +83,7 @@ static uint64_t json_bytes(job_format format, job_write write, const job_header 
                                            : release_has(writer_of(format, write), later_keys[i].needs))
             bytes += strlen(later_keys[i].text);
     if (!format.single && carries(format, write, JOB_LISTS_TABLES))
-        bytes += LENGTH(involving_list) - 1;
+        bytes += strlen(involving_list) - 1;
     if (write == WRITE_SUBMIT)
         return bytes + 2 * LENGTH("0");
 
@@ -113,11 +113,11 @@ uint64_t job_query_bytes(job_format format, const table_sizes *sizes)
 static uint64_t involving_bytes(job_format format, job_write write, uint64_t name_bytes, const table_sizes *sizes)
 {
     uint64_t shared = carries(format, write, JOB_LISTS_SHARED_OBJECTS) ? sizes->shared : 0;
-    uint64_t items = LENGTH(involving_item) + name_bytes + shared;
+    uint64_t items = strlen(involving_item) + name_bytes + shared;
 
     /* A job for one table has the list only if there is more to put in it. */
     if (format.single)
-        return shared ? LENGTH(involving_list) - 1 + items : 0;
+        return shared ? strlen(involving_list) - 1 + items : 0;
     return carries(format, write, JOB_LISTS_TABLES) ? items : 0;
 }
 

@@ -1,5 +1,7 @@
 #include "analyzer/sim/batch/layout.h"
 
+#include <assert.h>
+
 #define NO_DATABASE UINT32_MAX
 
 void offsets_open(offset_finder *f, const batch_plan *plan)
@@ -76,6 +78,7 @@ bool offsets_next_layout(const offset_finder *f, layout *l)
 {
     uint32_t count = f->plan->databases[f->subject].count;
     uint32_t longest = MIN_OF(count, f->slice);
+    assert(f->slice > 0);
     uint32_t head = l->head == 0 ? longest : l->head - 1;
 
     /* Offset 0 gives the longest head; a shorter one needs the offset that leaves just that. */

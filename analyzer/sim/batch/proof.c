@@ -1,5 +1,7 @@
 #include "analyzer/sim/batch/proof.h"
 
+#include <assert.h>
+
 /* A layout as the arguments need it. */
 typedef struct {
     layout layout;
@@ -51,6 +53,8 @@ static cut cut_of(const table_group *g, layout l)
 static int64_t mean_row(const group_proof *p, int64_t query, int64_t bytes, uint32_t batches, int64_t parts)
 {
     bool kept = p->group->plan->rules.halves_keep_query;
+
+    assert(parts > 0 && batches > 0);
 
     return (kept ? query + bytes / parts : (query + bytes) / parts) / batches;
 }
