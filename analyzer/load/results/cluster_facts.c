@@ -31,6 +31,19 @@ static size_t find_column(const result_head *head, const char *spellings)
     return place;
 }
 
+/* One telling name could also be a table in a list, or a column in the text of a CREATE TABLE. */
+static bool is_surely_a_header(const fact_form *form, const result_head *head)
+{
+    if (head->column_count > 1) {
+        for (size_t i = 1; i < MOST_FORM_COLUMNS; i++)
+            if (find_column(head, form->columns[i]) != NOT_FOUND)
+                return true;
+        return false;
+    }
+    bool could_be_a_table = !strpbrk(form->columns[0], "(*");
+    return !could_be_a_table || head->statement.len || slice_is(head->columns[0], form->columns[0]);
+}
+
 static bool fits(const fact_form *form, const result_head *head)
 {
     if (!head->column_count)
@@ -38,7 +51,7 @@ static bool fits(const fact_form *form, const result_head *head)
     for (size_t i = 0; i < form->telling_count; i++)
         if (find_column(head, form->columns[i]) == NOT_FOUND)
             return false;
-    return true;
+    return form->telling_count > 1 || is_surely_a_header(form, head);
 }
 
 static const fact_form *form_of(const result_head *head)

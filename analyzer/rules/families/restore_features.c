@@ -14,6 +14,7 @@ static const feature features[] = {
     {TRAIT_AUTO_RANDOM_RANGE, "an AUTO_RANDOM range", SCHEMA_AUTO_RANDOM_RANGE, false},
     {TRAIT_TTL, "TTL", SCHEMA_TTL, false},
     {TRAIT_MULTI_VALUED_INDEX, "a multi-valued index", SCHEMA_MULTI_VALUED_INDEX, true},
+    {TRAIT_KEY_PARTITION, "KEY partitioning", HAS_KEY_PARTITIONS, true},
     {TRAIT_CHECK_CONSTRAINT, "a CHECK constraint", HAS_CHECK_CONSTRAINTS, false},
     {TRAIT_VECTOR_COLUMN, "a vector column", SCHEMA_VECTOR_INDEX, true},
     {TRAIT_VECTOR_INDEX, "a vector index", SCHEMA_VECTOR_INDEX, true},
@@ -128,6 +129,21 @@ static const char *check_charsets(preview *p)
     return CHECKED;
 }
 
+static const char *check_global_indexes(preview *p)
+{
+    bool loses_support = release_has(p->backup->cluster_release, SUPPORTS_GLOBAL_INDEXES) &&
+                         !release_has(p->target, SUPPORTS_GLOBAL_INDEXES);
+    if (!loses_support || !pick_with_traits(p, TRAIT_GLOBAL_INDEX))
+        return CHECKED;
+    finding *f =
+        preview_report(p, SEV_NOTE, CERTAINTY_POSSIBLE, "%s %s a global index, which is only experimental in TiDB %s.",
+                       PICKED(p), PICKED_VERB(p, "has", "have"), release_text(p->target).text);
+    finding_advise(f, "Use a target of %s or later, or test the queries and DDL on %s before relying on them.",
+                   release_text(release_next_change(p->target, SUPPORTS_GLOBAL_INDEXES)).text,
+                   PICKED_VERB(p, "that table", "those tables"));
+    return CHECKED;
+}
+
 static bool has_unknown_version(const preview *p, const backup_table_row *table)
 {
     enum { OWN_AUTO_ID_ALLOCATOR = 5 };
@@ -236,6 +252,7 @@ static const char *check_target_limits(preview *p)
 
 #define RULES(X) \
     X("feature-unsupported", "restore", COST_SILENT_HARM, NEED_TABLES, check_features) \
+    X("feature-experimental", "restore", COST_SILENT_HARM, NEED_TABLES, check_global_indexes) \
     X("charset-unsupported", "restore", COST_FAILS_LATE, NEED_TABLES, check_charsets) \
     X("table-info-too-new", "restore", COST_SILENT_HARM, NEED_TABLES, check_table_version) \
     X("too-many-indexes", "restore", COST_FAILS_LATE, NEED_TABLES, check_index_count) \

@@ -91,6 +91,13 @@ static void list_job(const preview *p, finding *f, const backup_job_row *job)
                      job_type_name((job_type)job->type), job->query ? job->query : "no query text");
 }
 
+/* Otherwise the question is whether the backups are sound, and they are: the flag is a step of their restore. */
+static bool is_about_one_restore(const preview *p)
+{
+    bool names_a_release = !p->c->settings.target_is_assumed || claim_best(p->c, "br");
+    return p->plan.subcommand_is_given || (backup_rows(p->c).count == 1 && names_a_release);
+}
+
 static const char *check_blocked_jobs(preview *p)
 {
     job_verdicts verdicts = {0};
@@ -103,7 +110,7 @@ static const char *check_blocked_jobs(preview *p)
             (type != JOB_ADD_INDEX && type != JOB_MODIFY_COLUMN && type != JOB_REORGANIZE_PARTITION))
             continue;
         if (!f) {
-            f = preview_report(p, SEV_ERROR, CERTAINTY_CERTAIN,
+            f = preview_report(p, is_about_one_restore(p) ? SEV_ERROR : SEV_NOTE, CERTAINTY_CERTAIN,
                                "An incremental backup holds DDL that rewrites data, which BR %s refuses by default.",
                                release_text(p->br).text);
             finding_advise(f, "If no log restore follows, add this flag. Otherwise start from a later full backup.");

@@ -90,10 +90,28 @@ static bool has_replicas(const preview *p, const backup_table_row *table)
     return table->traits.tiflash_replicas > 0;
 }
 
+static int compare_to_detail(const void *table, const void *detail)
+{
+    return COMPARE(*(const uint32_t *)table, ((const backup_detail_row *)detail)->table);
+}
+
 static void write_set_replicas(const preview *p, finding *f, const backup_table_row *table, const char *name)
 {
-    (void)p;
-    finding_command(f, "ALTER TABLE %s SET TIFLASH REPLICA %u;", name, table->traits.tiflash_replicas);
+    uint32_t row = (uint32_t)(table - backup_table_rows(p->c).items);
+    backup_detail_list details = backup_detail_rows(p->c);
+    const backup_detail_row *detail =
+        details.count ? bsearch(&row, details.items, details.count, sizeof *detail, compare_to_detail) : NULL;
+    while (detail && detail != details.items && detail[-1].table == row)
+        detail--;
+
+    buf labels = {0};
+    for (; detail && detail != details.items + details.count && detail->table == row; detail++)
+        if (detail->kind == DETAIL_TIFLASH_LABEL)
+            buf_printf(&labels, "%s%s", labels.len ? ", " : " LOCATION LABELS ",
+                       quote_sql_string(f->memory, detail->name));
+    finding_command(f, "ALTER TABLE %s SET TIFLASH REPLICA %u%s;", name, table->traits.tiflash_replicas,
+                    buf_text(&labels));
+    buf_free(&labels);
 }
 
 static const char *check_replicas_fit(preview *p)
