@@ -15,12 +15,6 @@ static bool lacks_checksum(const preview *p, const backup_table_row *table)
     return table->file_count && !table->has_checksum;
 }
 
-static void write_admin_check(const preview *p, finding *f, const backup_table_row *table, const char *name)
-{
-    (void)p, (void)table;
-    finding_command(f, "ADMIN CHECK TABLE %s;", name);
-}
-
 static const char *check_checksum_runs(preview *p)
 {
     bool is_off = !p->plan.with_checksum || p->plan.is_incremental;
@@ -31,7 +25,7 @@ static const char *check_checksum_runs(preview *p)
                                 : is_off               ? "--checksum is off"
                                                        : "the backup has no table checksums");
     finding_advise(f, "Run `brlint verify` on the backup, and check the tables afterwards:");
-    preview_offer_sql(p, f, write_admin_check);
+    preview_offer_each(p, f, "ADMIN CHECK TABLE ", ";");
     return CHECKED;
 }
 
@@ -53,11 +47,11 @@ static const char *check_checksums_agree(preview *p)
                                 PICKED(p), fails ? "BR loads everything, then fails" : "This BR does not notice");
     FOR_EACH(row, p->picked) {
         const backup_table_row *table = backup_table_at(p->c, *row);
-        preview_evidence(p, f, *row, "%s, with %s and %s", human_count(table->file_count, "file").text,
-                         human_count(table->kvs, "pair").text, human_count(table->bytes, "byte").text);
+        preview_evidence(p, f, *row, "%s, %s", human_count(table->file_count, "file").text,
+                         human_bytes(table->size).text);
     }
     finding_advise(f, "Take the backup again. If you cannot, restore with --checksum=false and check the tables:");
-    preview_offer_sql(p, f, write_admin_check);
+    preview_offer_each(p, f, "ADMIN CHECK TABLE ", ";");
     return CHECKED;
 }
 
@@ -66,32 +60,14 @@ static bool lacks_statistics(const preview *p, const backup_table_row *table)
     return holds_rows(p, table) && !(table->has_statistics && p->plan.with_statistics);
 }
 
-static void write_analyze(const preview *p, finding *f, const backup_table_row *table, const char *name)
-{
-    (void)p, (void)table;
-    finding_command(f, "ANALYZE TABLE %s;", name);
-}
-
 static const char *check_statistics(preview *p)
 {
     if (!preview_pick(p, lacks_statistics))
         return CHECKED;
     finding *f = preview_report(p, SEV_NOTE, CERTAINTY_CERTAIN, "The restore brings no statistics for %s.", PICKED(p));
     finding_advise(f, "Afterwards, before queries arrive:");
-    preview_offer_sql(p, f, write_analyze);
+    preview_offer_each(p, f, "ANALYZE TABLE ", ";");
     return CHECKED;
-}
-
-static bool expires_rows(const preview *p, const backup_table_row *table)
-{
-    (void)p;
-    return table->traits.flags & TRAIT_TTL_ENABLED;
-}
-
-static void write_ttl_on(const preview *p, finding *f, const backup_table_row *table, const char *name)
-{
-    (void)p, (void)table;
-    finding_command(f, "ALTER TABLE %s TTL_ENABLE = 'ON';", name);
 }
 
 static bool keeps_ttl(const preview *p)
@@ -101,17 +77,17 @@ static bool keeps_ttl(const preview *p)
 
 static const char *check_ttl_off(preview *p)
 {
-    if (!keeps_ttl(p) || !br_does(p, RESTORE_SWITCHES_TTL_OFF) || !preview_pick(p, expires_rows))
+    if (!keeps_ttl(p) || !br_does(p, RESTORE_SWITCHES_TTL_OFF) || !preview_pick_traits(p, TRAIT_TTL_ENABLED))
         return CHECKED;
     finding *f = preview_report(p, SEV_NOTE, CERTAINTY_CERTAIN, "BR switches TTL off on %s.", PICKED(p));
     finding_advise(f, "Afterwards, when expired rows may go:");
-    preview_offer_sql(p, f, write_ttl_on);
+    preview_offer_each(p, f, "ALTER TABLE ", " TTL_ENABLE = 'ON';");
     return CHECKED;
 }
 
 static const char *check_ttl_on(preview *p)
 {
-    if (!keeps_ttl(p) || br_does(p, RESTORE_SWITCHES_TTL_OFF) || !preview_pick(p, expires_rows))
+    if (!keeps_ttl(p) || br_does(p, RESTORE_SWITCHES_TTL_OFF) || !preview_pick_traits(p, TRAIT_TTL_ENABLED))
         return CHECKED;
     finding *f = preview_report(p, SEV_NOTE, CERTAINTY_CERTAIN,
                                 "BR %s leaves TTL on for %s, so restored rows can expire at once.",
@@ -130,19 +106,12 @@ static bool has_stale_counter(const preview *p, const backup_table_row *table)
 {
     const uint32_t own_allocator = TRAIT_AUTO_ID_CACHE_1 | TRAIT_AUTO_INCREMENT;
     release writer = p->backup->br_release;
-    if ((table->traits.flags & own_allocator) != own_allocator || table->traits.version < 5)
+    if ((table->traits.flags & own_allocator) != own_allocator || table->traits.version < TABLE_VERSION_OWN_AUTO_ID)
         return false;
     return release_has(writer, BACKUP_SAVES_WRONG_AUTO_ID) ||
            (has_row_id(table) && !(table->traits.flags & TRAIT_AUTO_INC_ID_EXTRA) &&
             !release_has(writer, SCHEMA_AUTO_INC_ID_EXTRA)) ||
            (p->plan.subcommand == RESTORE_POINT && br_does(p, POINT_RESTORE_LEAVES_AUTO_ID));
-}
-
-static void write_rebase(const preview *p, finding *f, const backup_table_row *table, const char *name)
-{
-    (void)p, (void)table;
-    finding_command(f, "SHOW TABLE %s NEXT_ROW_ID;", name);
-    finding_command(f, "ALTER TABLE %s AUTO_INCREMENT = <largest id + 1>;", name);
 }
 
 static const char *check_auto_ids(preview *p)
@@ -155,7 +124,7 @@ static const char *check_auto_ids(preview *p)
                                 PICKED(p));
     finding_evidence(f, in_backup(p), "written by BR %s", release_text(p->backup->br_release).text);
     finding_advise(f, "Afterwards, before applications write:");
-    preview_offer_sql(p, f, write_rebase);
+    preview_offer_each(p, f, "ALTER TABLE ", " AUTO_INCREMENT = <largest id + 1>;");
     return CHECKED;
 }
 

@@ -42,21 +42,6 @@ static uint32_t traits_lacking(const feature *list, release r)
     return traits;
 }
 
-/* Returns those of `traits` that the picked tables have. */
-static uint32_t pick_with_traits(preview *p, uint32_t traits)
-{
-    uint32_t found = 0;
-    for (uint32_t row = p->backup->first_table; traits && row < p->backup->first_table + p->backup->table_count;
-         row++) {
-        uint32_t own = backup_table_at(p->c, row)->traits.flags & traits;
-        if (own && preview_restores(p, row)) {
-            found |= own;
-            preview_pick_row(p, row);
-        }
-    }
-    return found;
-}
-
 static release first_with(const preview *p, const feature *wanted)
 {
     return release_next_change(release_has(p->br, wanted->since) ? p->target : p->br, wanted->since);
@@ -98,7 +83,7 @@ static void explain_each_table(const preview *p, finding *f, const feature *list
 
 static const char *check_features(preview *p)
 {
-    uint32_t found = pick_with_traits(p, traits_lacking(features, p->br) | traits_lacking(features, p->target));
+    uint32_t found = preview_pick_traits(p, traits_lacking(features, p->br) | traits_lacking(features, p->target));
     if (!found)
         return CHECKED;
     bool harms_data = false;
@@ -118,7 +103,7 @@ static const char *check_charsets(preview *p)
     uint32_t lacking = refused | traits_lacking(charsets, p->target);
     if (slice_is_nocase(slice_of(p->backup->new_collations), "false"))
         lacking &= ~(uint32_t)(TRAIT_TABLE_0900_COLLATION | TRAIT_COLUMN_0900_COLLATION);
-    uint32_t found = pick_with_traits(p, lacking);
+    uint32_t found = preview_pick_traits(p, lacking);
     if (!found)
         return CHECKED;
     finding *f = preview_report(
@@ -133,7 +118,7 @@ static const char *check_global_indexes(preview *p)
 {
     bool loses_support = release_has(p->backup->cluster_release, SUPPORTS_GLOBAL_INDEXES) &&
                          !release_has(p->target, SUPPORTS_GLOBAL_INDEXES);
-    if (!loses_support || !pick_with_traits(p, TRAIT_GLOBAL_INDEX))
+    if (!loses_support || !preview_pick_traits(p, TRAIT_GLOBAL_INDEX))
         return CHECKED;
     finding *f =
         preview_report(p, SEV_NOTE, CERTAINTY_POSSIBLE, "%s %s a global index, which is only experimental in TiDB %s.",
@@ -146,9 +131,8 @@ static const char *check_global_indexes(preview *p)
 
 static bool has_unknown_version(const preview *p, const backup_table_row *table)
 {
-    enum { OWN_AUTO_ID_ALLOCATOR = 5 };
-    if (table->traits.version != OWN_AUTO_ID_ALLOCATOR)
-        return table->traits.version > OWN_AUTO_ID_ALLOCATOR;
+    if (table->traits.version != TABLE_VERSION_OWN_AUTO_ID)
+        return table->traits.version > TABLE_VERSION_OWN_AUTO_ID;
     return table->traits.flags & TRAIT_AUTO_ID_CACHE_1 &&
            !(br_does(p, HAS_TABLE_VERSION_5) && release_has(p->target, HAS_TABLE_VERSION_5));
 }
@@ -174,9 +158,12 @@ typedef struct {
     size_t offset; /* of its uint16_t in table_traits */
 } table_limit;
 
+enum { LIMIT_INDEXES, LIMIT_COLUMNS };
+
 static const table_limit limits[] = {
-    {"index-limit", "indexes", DEFAULT_INDEX_LIMIT, offsetof(table_traits, index_count)},
-    {"table-column-count-limit", "columns", DEFAULT_COLUMN_LIMIT, offsetof(table_traits, column_count)},
+    [LIMIT_INDEXES] = {"index-limit", "indexes", DEFAULT_INDEX_LIMIT, offsetof(table_traits, index_count)},
+    [LIMIT_COLUMNS] = {"table-column-count-limit", "columns", DEFAULT_COLUMN_LIMIT,
+                       offsetof(table_traits, column_count)},
     {"max-index-length", "bytes in an index", DEFAULT_INDEX_BYTES, offsetof(table_traits, longest_index_bytes)},
 };
 
@@ -217,12 +204,12 @@ static const char *check_built_in_limit(preview *p, const table_limit *limit)
 
 static const char *check_index_count(preview *p)
 {
-    return check_built_in_limit(p, &limits[0]);
+    return check_built_in_limit(p, &limits[LIMIT_INDEXES]);
 }
 
 static const char *check_column_count(preview *p)
 {
-    return check_built_in_limit(p, &limits[1]);
+    return check_built_in_limit(p, &limits[LIMIT_COLUMNS]);
 }
 
 /* No limit can be set below its default, so a table within the defaults needs no facts. */

@@ -62,8 +62,7 @@ static const char *check_existing_tables(preview *p)
                                 : "BR mixes the backup's rows with those there, and reports success");
     json_put_bool(finding_data(f, "br_refuses"), NULL, refuses);
     show_listed(p, f);
-    finding_advise(f, "Leave %s out with -f, drop %s, or move %s aside:", PICKED_VERB(p, "it", "them"),
-                   PICKED_VERB(p, "it", "them"), PICKED_VERB(p, "it", "them"));
+    finding_advise(f, "Narrow the restore with -f, or drop or rename what is in the way:");
     preview_offer_sql(p, f, write_rename);
     return CHECKED;
 }

@@ -139,15 +139,9 @@ static const char *check_replicas_fit(preview *p)
     return CHECKED;
 }
 
-static bool has_vector_index(const preview *p, const backup_table_row *table)
-{
-    (void)p;
-    return table->traits.flags & TRAIT_VECTOR_INDEX;
-}
-
 static const char *check_vector_indexes(preview *p)
 {
-    if (!br_does(p, SCHEMA_VECTOR_INDEX) || !p->plan.creates_schema || !preview_pick(p, has_vector_index))
+    if (!br_does(p, SCHEMA_VECTOR_INDEX) || !p->plan.creates_schema || !preview_pick_traits(p, TRAIT_VECTOR_INDEX))
         return CHECKED;
     const fact_list_row *stores = preview_use_list(p, cluster_store_list(p->c));
     if (!stores)

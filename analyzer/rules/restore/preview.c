@@ -96,6 +96,18 @@ size_t preview_pick(preview *p, bool (*test)(const preview *p, const backup_tabl
     return p->picked.count;
 }
 
+uint32_t preview_pick_traits(preview *p, uint32_t traits)
+{
+    const backup_table_row *tables = backup_table_rows(p->c).items;
+    uint32_t found = 0;
+    for (uint32_t row = p->backup->first_table; traits && row < p->backup->first_table + p->backup->table_count; row++)
+        if (tables[row].traits.flags & traits && preview_restores(p, row)) {
+            found |= tables[row].traits.flags & traits;
+            *vec_push(&p->picked) = row;
+        }
+    return found;
+}
+
 void preview_pick_row(preview *p, uint32_t table)
 {
     if (!p->picked.count || p->picked.items[p->picked.count - 1] != table)
@@ -123,13 +135,30 @@ void preview_evidence(const preview *p, finding *f, uint32_t table, const char *
     finding_evidence(f, in_backup(p), "%s.%s: %s", backup_table_database(p->c, row)->name, row->name, text);
 }
 
+/* The quoted name of picked table number `i`; NULL after the last that gets a statement. */
+static const char *name_to_offer(const preview *p, finding *f, size_t i)
+{
+    if (i == p->picked.count)
+        return NULL;
+    if (i == MOST_STATEMENTS) {
+        finding_command(f, "-- and likewise for %s, which --format json lists",
+                        human_count(p->picked.count - i, "more table").text);
+        return NULL;
+    }
+    const backup_table_row *table = backup_table_at(p->c, p->picked.items[i]);
+    return quote_sql_table(f->memory, backup_table_database(p->c, table)->name, table->name);
+}
+
 void preview_offer_sql(const preview *p, finding *f, statement_writer *write)
 {
-    for (size_t i = 0; i < MIN_OF(p->picked.count, (size_t)MOST_STATEMENTS); i++) {
-        const backup_table_row *table = backup_table_at(p->c, p->picked.items[i]);
-        write(p, f, table, quote_sql_table(f->memory, backup_table_database(p->c, table)->name, table->name));
-    }
-    if (p->picked.count > MOST_STATEMENTS)
-        finding_command(f, "-- and likewise for %s, which --format json lists",
-                        human_count(p->picked.count - MOST_STATEMENTS, "more table").text);
+    const char *name = NULL;
+    for (size_t i = 0; (name = name_to_offer(p, f, i)); i++)
+        write(p, f, backup_table_at(p->c, p->picked.items[i]), name);
+}
+
+void preview_offer_each(const preview *p, finding *f, const char *before, const char *after)
+{
+    const char *name = NULL;
+    for (size_t i = 0; (name = name_to_offer(p, f, i)); i++)
+        finding_command(f, "%s%s%s", before, name, after);
 }

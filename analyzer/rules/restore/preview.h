@@ -7,6 +7,9 @@
 #include "analyzer/rules/family.h"
 #include "formats/base/quote.h"
 
+/* The newest version of a table definition: from it on, AUTO_ID_CACHE=1 has a counter of its own. */
+enum { TABLE_VERSION_OWN_AUTO_ID = 5 };
+
 typedef struct {
     const case_model *c;
     result *out;
@@ -69,7 +72,8 @@ bool preview_restores(const preview *p, uint32_t table);
 
 /* Adds to `picked` each such table that passes the test, and returns how many are picked. */
 size_t preview_pick(preview *p, bool (*test)(const preview *p, const backup_table_row *table));
-void preview_pick_row(preview *p, uint32_t table); /* a repeat of the last is dropped */
+uint32_t preview_pick_traits(preview *p, uint32_t traits); /* returns those of them that it found */
+void preview_pick_row(preview *p, uint32_t table);         /* a repeat of the last is dropped */
 
 /* "3 tables", of those picked. */
 #define PICKED(p) human_count((p)->picked.count, "table").text
@@ -86,3 +90,6 @@ void preview_evidence(const preview *p, finding *f, uint32_t table, const char *
 /* Adds statements to the remedy for each picked table, up to a bound. `name` is quoted for SQL. */
 typedef void statement_writer(const preview *p, finding *f, const backup_table_row *table, const char *name);
 void preview_offer_sql(const preview *p, finding *f, statement_writer *write);
+
+/* The same, where the statements differ only in the name. */
+void preview_offer_each(const preview *p, finding *f, const char *before, const char *after);
