@@ -25,8 +25,11 @@ log_catalogue *log_catalogue_new(void)
     log_catalogue *catalogue = NEW(log_catalogue);
     for (size_t number = 0; topics[number]; number++)
         for (const log_message *message = topics[number]->messages; message->text; message++) {
-            log_matcher_add(&catalogue->matcher, (log_pattern){slice_of(message->text), message->match,
-                                                               catalogue->wanted.count, message->only_with});
+            log_pattern pattern = {slice_of(message->text), message->match, catalogue->wanted.count,
+                                   message->only_with};
+            log_matcher_add(&catalogue->head_matcher, pattern);
+            if (!message->identifies || message->retention != LOG_DROP || message->read)
+                log_matcher_add(&catalogue->matcher, pattern);
             *vec_push(&catalogue->wanted) = (wanted_message){message, topics[number], 1U << number};
         }
     return catalogue;
@@ -35,6 +38,7 @@ log_catalogue *log_catalogue_new(void)
 void log_catalogue_free(log_catalogue *catalogue)
 {
     log_matcher_free(&catalogue->matcher);
+    log_matcher_free(&catalogue->head_matcher);
     vec_free(&catalogue->wanted);
     free(catalogue);
 }
@@ -63,7 +67,7 @@ static bool is_tikv_log(slice head)
 log_survey log_catalogue_survey(log_catalogue *catalogue, slice head)
 {
     log_survey survey = {0};
-    log_reader reader = {.lines.in = stream_from_memory(head), .sieve.matcher = &catalogue->matcher};
+    log_reader reader = {.lines.in = stream_from_memory(head), .sieve.matcher = &catalogue->head_matcher};
     log_entry entry;
     error err;
     for (size_t id; log_reader_next(&reader, &entry, &id, &err) == ST_OK;) {

@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     VEC(wanted_message) wanted; /* by the matcher's id */
     log_matcher matcher;
+    log_matcher head_matcher; /* has also the messages that only identify a file */
 } log_catalogue;
 
 log_catalogue *log_catalogue_new(void);

@@ -21,8 +21,8 @@ typedef struct {
     moment started, last_seen;
     uint64_t tables_created;
     run_ending ending;
-    bool is_restore;     /* or may be one: not a backup or another task */
-    bool lacks_its_head; /* the log begins after BR began to create tables */
+    bool is_restore;  /* or may be one: not a backup or another task */
+    bool lacks_lines; /* about its table creation: the log begins late, or has a gap */
 } restore_run;
 
 typedef enum {
@@ -92,6 +92,7 @@ typedef struct {
     log_record_order unexplained_splits;   /* no line tells whether their batch was refused or cancelled */
     VEC(observed_attempt) tree;            /* every batch that was too large: a parent before its halves */
     VEC(const char *) tree_tables;
+    bool outcomes_were_counted; /* past their budget, so a job that seems open may have succeeded */
 } restore_log;
 
 /* Never NULL. */

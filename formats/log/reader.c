@@ -71,13 +71,14 @@ static bool starts_something_else(const log_reader *reader, slice line)
 {
     static const char *const openings[] = {"$ ", "# ", "```", "...", "mysql>", "MySQL [", "+--", "{\"level\":"};
     slice text = slice_trim(line);
+    if (log_find_time(text) != NOT_FOUND)
+        return true;
     for (size_t i = 0; i < COUNT_OF(openings); i++)
         if (slice_starts_with(text, openings[i]))
             return true;
 
     return !text.len || find_console_line(reader, slice_head(text, NARROWEST_TERMINAL)) == 0 || slice_is(text, "--") ||
-           slice_contains(text, "]$ ") || slice_contains(text, "]# ") || log_find_time(text) != NOT_FOUND ||
-           find_old_record(text) != NOT_FOUND;
+           slice_contains(text, "]$ ") || slice_contains(text, "]# ") || find_old_record(text) != NOT_FOUND;
 }
 
 /* Whether a wrap can have parted `next` from a record that looks whole without it. */

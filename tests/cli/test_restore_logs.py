@@ -164,6 +164,15 @@ class WhatDecidesTheLoss(TestCase):
             for part in (lines[:cut], lines[cut:]):
                 self.assertIn(check("-", stdin="".join(part)).code, (1, 3), f"{len(part)} lines, cut at {cut}")
 
+    def test_a_missing_middle_is_not_clean(self):
+        lines = self.br.read_text().splitlines(True)
+        submitted, slices = (
+            next(n for n, x in enumerate(lines) if text in x) for text in ("CREATE TABLE", "table end")
+        )
+        self.assertEqual(check("-", stdin="".join(lines[: submitted + 1] + lines[-3:])).code, 3)
+        rotated = self.write("old.log", "".join(lines[: slices + 1])), self.write("new.log", "".join(lines[-3:]))
+        self.assertEqual(check(*rotated).code, 3)
+
 
 class SyntheticRestores(TestCase):
     def run_on(self, *logs):

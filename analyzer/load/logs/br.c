@@ -192,7 +192,7 @@ static const log_message messages[] = {
     STEP("create database", "br.create-database", "name", LOG_ROUTINE),
     STEP("start create tables", "br.create-tables", "total count=tables", LOG_KEEP),
     {"registering the table IDs", "br.ids", .identifies = true, .read = read_ids},
-    STEP("create tables", "br.slice", NULL, LOG_TALLY),
+    STEP("create tables", "br.slice", "table end=end", LOG_KEEP),
     STEP("entry too large, split batch create table", "br.split", "num table=tables", LOG_KEEP),
     STEP("fall back to the sequential create table", "br.fall-back", NULL, LOG_KEEP),
     STEP("table created", "br.table-created", NULL, LOG_TALLY),

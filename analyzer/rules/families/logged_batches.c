@@ -186,7 +186,7 @@ static bool shows_all_table_creation(const restore_log *log)
 {
     bool has_restore = false;
     FOR_EACH(run, log->runs) {
-        if (run->is_restore && (run->ending == RUN_UNFINISHED || run->lacks_its_head))
+        if (run->is_restore && (run->ending == RUN_UNFINISHED || run->lacks_lines))
             return false;
         has_restore |= run->is_restore && (run->banner || run_last_record(run, "br.create-tables"));
     }

@@ -131,9 +131,9 @@ static void check_outcomes(const case_model *c, result *out)
             report_quiet_fault(c, run, &quiet_faults[i], out);
         if (run->ending == RUN_UNFINISHED && unfinished++ < MOST_UNFINISHED_SHOWN)
             report_missing_end(c, log, run, out);
-        else if (run->ending == RUN_SUCCEEDED && run->lacks_its_head && !cannot_lose_history(c))
-            report_missing_lines(run->records.items[0]->at, run->records.items[0]->text, "begins after its restore did",
-                                 out);
+        else if (run->ending == RUN_SUCCEEDED && run->lacks_lines && !cannot_lose_history(c))
+            report_missing_lines(run->records.items[0]->at, run->records.items[0]->text,
+                                 "lacks lines about the creation of tables", out);
     }
     if (log->unexplained_splits.count && !cannot_lose_history(c))
         report_missing_lines(log->unexplained_splits.items[0]->at, log->unexplained_splits.items[0]->text,

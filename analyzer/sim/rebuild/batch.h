@@ -8,6 +8,7 @@ typedef struct {
     case_model *c;
     restore_log *log;
     const logged_job_list *refusals; /* of all batches, by time */
+    id_map *databases;               /* by run and schema id, a job whose database was looked for already */
     logged_job **jobs;               /* by time */
     uint32_t job_count;
     const restore_run *run; /* may be NULL */

@@ -150,7 +150,7 @@ static bool expects_commit(const logged_batch *batch)
 
 bool batch_place_jobs(logged_batch *batch)
 {
-    evidence_of_batch e = {batch, batch->run && !batch->run->lacks_its_head ? TRUST_ALL : DOUBT_ALL_JOBS_ARE_SEEN};
+    evidence_of_batch e = {batch, batch->run && !batch->run->lacks_lines ? TRUST_ALL : DOUBT_ALL_JOBS_ARE_SEEN};
     weigh(&e);
     bool commits = expects_commit(batch);
     bool found = false;

@@ -63,7 +63,7 @@ static const char *database_of(const logged_batch *batch, uint32_t backup)
         name = batch->jobs[i]->db;
     if (!name && backup != NO_ROW)
         name = only_database_with_tables(batch, backup);
-    if (!name && batch->run && !batch->run->lacks_its_head)
+    if (!name && batch->run && !batch->run->lacks_lines)
         name = only_database_without_job(batch);
     uint32_t row = name && backup != NO_ROW ? backup_find_database(batch->c, backup, slice_of(name)) : NO_ROW;
     return row == NO_ROW ? name : backup_database_at(batch->c, row)->name;
@@ -107,7 +107,12 @@ void batch_name_tables(logged_batch *batch)
         vec_push(&batch->tables)->name = case_intern(c, name);
 
     uint32_t backup = restored_backup(c);
-    const char *database = database_of(batch, backup);
+    int64_t key = (int64_t)hash_pair(batch->jobs[0]->run, (uint64_t)batch->jobs[0]->schema_id);
+    uint32_t alike = id_map_get(batch->databases, key);
+    const char *database = alike == NO_ROW ? NULL : batch->log->jobs.items[alike].db;
+    if (!database)
+        database = database_of(batch, backup);
+    id_map_set(batch->databases, key, (uint32_t)(batch->jobs[0] - batch->log->jobs.items));
     for (uint32_t i = 0; i < batch->job_count; i++)
         batch->jobs[i]->db = database;
     if (database && backup != NO_ROW && database_has_all(batch, backup, database))

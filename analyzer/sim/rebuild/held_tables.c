@@ -79,14 +79,6 @@ static void solve_batch(logged_batch batch)
     free(batch.fitted);
 }
 
-static size_t count_names(const char *names)
-{
-    size_t count = 0;
-    for (; names && *names; names++)
-        count += *names == LOGGED_NAME_END;
-    return count;
-}
-
 /* A BR that gives each half its own query leaves batches of one job each, whose names are part of the whole one's. */
 static void find_halves_with_own_query(const restore_log *log, logged_job *job)
 {
@@ -94,7 +86,7 @@ static void find_halves_with_own_query(const restore_log *log, logged_job *job)
     size_t after = MIN_OF((size_t)(log->jobs.items + log->jobs.count - job) - 1, (size_t)MOST_LOOKED_AT);
     for (const logged_job *later = job + 1; later <= job + after; later++)
         if (later->names && later->run == job->run && later->schema_id == job->schema_id &&
-            job_has_succeeded(log, later) && count_names(later->names) < job->held_count &&
+            job_has_succeeded(log, later) && job_name_count(later) < job->held_count &&
             slice_starts_with(slice_of(job->names), later->names))
             job->conduct = CONDUCT_ROLLED_BACK;
 }
@@ -108,6 +100,7 @@ void held_tables_find(case_model *c, restore_log *log)
 {
     logged_job_list refusals = {0};
     logged_job_list named = {0};
+    id_map databases = {0};
     FOR_EACH(job, log->jobs) {
         if (job->outcome == LOGGED_REFUSED)
             *vec_push(&refusals) = job;
@@ -120,7 +113,7 @@ void held_tables_find(case_model *c, restore_log *log)
         while (end < named.count && is_same_batch(named.items[first], named.items[end]))
             end++;
         if (was_ever_too_large(named.items + first, end - first))
-            solve_batch((logged_batch){c, log, &refusals, named.items + first, (uint32_t)(end - first)});
+            solve_batch((logged_batch){c, log, &refusals, &databases, named.items + first, (uint32_t)(end - first)});
     }
 
     owner_traces_read(c, log);
@@ -133,4 +126,5 @@ void held_tables_find(case_model *c, restore_log *log)
     }
     vec_free(&refusals);
     vec_free(&named);
+    id_map_free(&databases);
 }

@@ -150,7 +150,7 @@ static void assign_runs(restore_log *log)
         if (job->run == NO_ROW && job->is_from_br && started_count < log->runs.count &&
             !log->runs.items[started_count].banner && log->runs.items[started_count].is_restore) {
             job->run = (uint32_t)started_count;
-            log->runs.items[started_count].lacks_its_head = true;
+            log->runs.items[started_count].lacks_lines = true;
         }
     }
     FOR_EACH(job, log->jobs)
@@ -236,8 +236,11 @@ static void tie_errors(const case_model *c, const logged_job_list *failures, con
 void jobs_join(const case_model *c, restore_log *log)
 {
     joining j = {.c = c, .log = log};
-    FOR_EACH(record, log->tidb_records)
+    FOR_EACH(record, log->tidb_records) {
         join_record(&j, *record);
+        log->outcomes_were_counted |= (*record)->count > 1 && (log_record_is(*record, "tidb.job-finished") ||
+                                                               log_record_is(*record, "tidb.job-filed"));
+    }
     id_map_free(&j.by_id);
     id_map_free(&j.by_id_and_start);
     id_map_free(&j.database_jobs);
@@ -258,6 +261,6 @@ void jobs_join(const case_model *c, restore_log *log)
 
 bool job_has_succeeded(const restore_log *log, const logged_job *job)
 {
-    return job->outcome == LOGGED_SYNCED ||
-           (job->outcome == LOGGED_OPEN && job->run != NO_ROW && log->runs.items[job->run].ending == RUN_SUCCEEDED);
+    return job->outcome == LOGGED_SYNCED || (job->outcome == LOGGED_OPEN && log->outcomes_were_counted &&
+                                             job->run != NO_ROW && log->runs.items[job->run].ending == RUN_SUCCEEDED);
 }

@@ -124,15 +124,10 @@ static void tell_server_record(case_model *c, const log_record_row *record)
 
 void tell_jobs(case_model *c, const restore_log *log)
 {
-    /* Where records were only counted, a job's outcome may be among them. */
-    moment counted_from = INT64_MAX;
-    FOR_EACH(record, log->tidb_records) {
+    FOR_EACH(record, log->tidb_records)
         tell_server_record(c, *record);
-        if ((*record)->count > 1 && slice_starts_with(slice_of((*record)->kind), "tidb.job-fi"))
-            counted_from = MIN_OF(counted_from, (*record)->when);
-    }
     FOR_EACH(job, log->jobs)
-        if (job->latest && (job->outcome != LOGGED_OPEN || job->last_seen < counted_from))
+        if (job->latest && (job->outcome != LOGGED_OPEN || !log->outcomes_were_counted))
             tell_job(c, log, job);
     FOR_EACH(split, log->unexplained_splits) {
         uint64_t count = log_record_tso(c, *split, "tables");

@@ -1,6 +1,7 @@
 /* Rebuilds each restore's table creation from the logs and the history, and tells it. */
 #include "analyzer/sim/analysis.h"
 #include "analyzer/sim/rebuild/fate.h"
+#include "analyzer/sim/rebuild/gaps.h"
 #include "analyzer/sim/rebuild/held_tables.h"
 #include "analyzer/sim/rebuild/history_jobs.h"
 #include "analyzer/sim/rebuild/jobs.h"
@@ -12,6 +13,7 @@ static status rebuild(case_model *c, error *err)
     restore_log *log = restore_log_edit(c);
     jobs_join(c, log);
     history_jobs_merge(c, log);
+    gaps_find(c, log);
     fate_find_owners(c, log);
     held_tables_find(c, log);
     fate_decide(c, log);

@@ -196,7 +196,7 @@ static bool lacks_its_head(const restore_run *run)
 
 static void settle_ending(const case_model *c, restore_run *run)
 {
-    run->lacks_its_head = lacks_its_head(run);
+    run->lacks_lines = lacks_its_head(run);
     if (run->summary && log_record_is(run->summary, "br.succeeded") && !run_last_record(run, "br.final-error"))
         run->ending = RUN_SUCCEEDED;
     else
