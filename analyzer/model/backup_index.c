@@ -1,11 +1,13 @@
 #include "analyzer/model/backup_index.h"
 
 #include "analyzer/model/relations/claims.h"
+#include "formats/backup/layout.h"
 #include "formats/base/memory.h"
 #include "formats/base/utf8.h"
 
 typedef struct {
     hash_index databases, tables;
+    uint32_t databases_seen, tables_seen;
     uint32_t restored;
 } backup_index;
 
@@ -37,30 +39,48 @@ static bool is_same_name(slice a, const char *b)
     return is_same;
 }
 
-uint32_t backup_find_database(const case_model *c, uint32_t backup, slice name)
+static uint32_t find_database(const case_model *c, const backup_index *index, uint32_t backup, slice name)
 {
-    const backup_index *index = case_attached(c, &index_kind);
     uint32_t row = NO_ROW;
-    for (hash_probe p = hash_probe_for(hash_name(backup, name)); index && hash_index_next(&index->databases, &p, &row);)
+    for (hash_probe p = hash_probe_for(hash_name(backup, name)); hash_index_next(&index->databases, &p, &row);)
         if (backup_database_at(c, row)->backup == backup && is_same_name(name, backup_database_at(c, row)->name))
             return row;
     return NO_ROW;
 }
 
-static uint32_t find_in_database(const case_model *c, uint32_t database, slice name, uint64_t hash)
+static uint32_t find_table(const case_model *c, const backup_index *index, uint32_t database, slice name)
 {
-    const backup_index *index = case_attached(c, &index_kind);
     uint32_t row = NO_ROW;
-    for (hash_probe p = hash_probe_for(hash); hash_index_next(&index->tables, &p, &row);)
+    for (hash_probe p = hash_probe_for(hash_name(database, name)); hash_index_next(&index->tables, &p, &row);)
         if (backup_table_at(c, row)->database == database && is_same_name(name, backup_table_at(c, row)->name))
             return row;
     return NO_ROW;
 }
 
+/* The names are indexed at the first look-up, since a check of a backup alone makes none. */
+uint32_t backup_find_database(const case_model *c, uint32_t backup, slice name)
+{
+    backup_index *index = case_attached(c, &index_kind);
+    for (; index->databases_seen < backup_database_rows(c).count; index->databases_seen++) {
+        const backup_database_row *db = backup_database_at(c, index->databases_seen);
+        if (find_database(c, index, db->backup, slice_of(db->name)) == NO_ROW)
+            hash_index_add(&index->databases, hash_name(db->backup, slice_of(db->name)), index->databases_seen);
+    }
+    return find_database(c, index, backup, name);
+}
+
 uint32_t backup_find_table(const case_model *c, uint32_t backup, slice database, slice name)
 {
     uint32_t parent = backup_find_database(c, backup, database);
-    return parent == NO_ROW ? NO_ROW : find_in_database(c, parent, name, hash_name(parent, name));
+    if (parent == NO_ROW)
+        return NO_ROW;
+    backup_index *index = case_attached(c, &index_kind);
+    for (; index->tables_seen < backup_table_rows(c).count; index->tables_seen++) {
+        const backup_table_row *table = backup_table_at(c, index->tables_seen);
+        if (find_table(c, index, table->database, slice_of(table->name)) == NO_ROW)
+            hash_index_add(&index->tables, hash_name(table->database, slice_of(table->name)), index->tables_seen);
+    }
+    return find_table(c, index, parent, name);
 }
 
 /* Without an archive's extension, so that erp.tar.zst/erp, erp.zip and s3://bucket/erp/ are all "erp". */
@@ -70,7 +90,7 @@ static slice last_folder_name(slice path)
         path.len -= strlen(META_ROOT_NAME);
     while (slice_ends_with(path, "/"))
         path.len--;
-    path = slice_from(path, slice_find_last_byte(path, '/') + 1);
+    path = path_last_part(path);
     return slice_head(path, MIN_OF(slice_find(path, ".tar"), slice_find(path, ".zip")));
 }
 
@@ -122,18 +142,11 @@ void backup_index_build(case_model *c)
         backup_edit(c, row)->database_count = backup_edit(c, row)->table_count = 0;
 
     for (uint32_t row = 0; row < backup_database_rows(c).count; row++) {
-        const backup_database_row *db = backup_database_at(c, row);
-        backup_row *b = backup_edit(c, db->backup);
+        backup_row *b = backup_edit(c, backup_database_at(c, row)->backup);
         b->first_database = b->database_count++ ? b->first_database : row;
-        if (backup_find_database(c, db->backup, slice_of(db->name)) == NO_ROW)
-            hash_index_add(&index->databases, hash_name(db->backup, slice_of(db->name)), row);
     }
     for (uint32_t row = 0; row < backup_table_rows(c).count; row++) {
-        const backup_table_row *table = backup_table_at(c, row);
-        backup_row *b = backup_edit(c, backup_table_database(c, table)->backup);
+        backup_row *b = backup_edit(c, backup_table_database(c, backup_table_at(c, row))->backup);
         b->first_table = b->table_count++ ? b->first_table : row;
-        uint64_t hash = hash_name(table->database, slice_of(table->name));
-        if (find_in_database(c, table->database, slice_of(table->name), hash) == NO_ROW)
-            hash_index_add(&index->tables, hash, row);
     }
 }

@@ -14,12 +14,15 @@ static void free_selection(void *value)
 
 const attachment_kind backup_selection_kind = {free_selection};
 
-static status add_rules(case_model *c, table_filter *filter, const char *rules, error *err)
+/* A log comes from another host, and must not make brlint open a file of this one. */
+static status add_rules(case_model *c, table_filter *filter, const claim_row *rules, error *err)
 {
     status st = ST_OK;
     slice rule;
-    for (slice rest = slice_of(rules); st == ST_OK && slice_split(&rest, CLAIM_LIST_SEPARATOR, &rule);)
-        st = table_filter_add(filter, arena_copy(&c->memory, rule), err);
+    for (slice rest = slice_of(rules->value); st == ST_OK && slice_split(&rest, CLAIM_LIST_SEPARATOR, &rule);)
+        st = rules->at.input != NO_ROW && slice_starts_with(slice_trim(rule), "@")
+                 ? error_set(err, ST_USAGE, "the file of filter rules that an input names is not read")
+                 : table_filter_add(filter, arena_copy(&c->memory, rule), err);
     return st;
 }
 
@@ -38,7 +41,7 @@ static status build_filter(case_model *c, backup_selection *selection, error *er
     selection->origin = has_rules ? FILTER_RULES : db ? FILTER_NAMES : FILTER_DEFAULT;
     selection->filter = table_filter_new(has_rules && claim_flag(c, "br.case-sensitive", false));
     if (has_rules)
-        return add_rules(c, selection->filter, rules->value, err);
+        return add_rules(c, selection->filter, rules, err);
     if (!db) {
         table_filter_add_defaults(selection->filter, c->settings.br);
         return ST_OK;
@@ -56,19 +59,36 @@ static status build_filter(case_model *c, backup_selection *selection, error *er
     return ST_OK;
 }
 
+static bool is_filter_only_logged(const case_model *c)
+{
+    static const char *const names[] = {"br.filter", "br.db", "br.table"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (claim_best(c, names[i]) && claim_best(c, names[i])->rank >= CLAIM_RESTORE_COMMAND)
+            return false;
+    return true;
+}
+
 static void select_in(const case_model *c, const backup_row *b, table_filter *filter, bool *databases, bool *tables)
 {
-    bool takes_empty =
-        !release_is_known(c->settings.br) || release_has(c->settings.br, RESTORE_CREATES_EMPTY_DATABASES);
-    for (uint32_t row = b->first_database; takes_empty && row < b->first_database + b->database_count; row++)
+    bool *are_alike = NEW_ARRAY(bool, backup_database_rows(c).count + 1);
+    for (uint32_t row = b->first_database; row < b->first_database + b->database_count; row++) {
         databases[row] = table_filter_selects_database(filter, slice_of(backup_database_at(c, row)->name));
-
+        are_alike[row] = table_filter_treats_tables_alike(filter, slice_of(backup_database_at(c, row)->name));
+    }
     for (uint32_t row = b->first_table; row < b->first_table + b->table_count; row++) {
         const backup_table_row *table = backup_table_at(c, row);
-        tables[row] =
-            table_filter_selects_table(filter, slice_of(backup_table_database(c, table)->name), slice_of(table->name));
-        databases[table->database] |= tables[row];
+        tables[row] = are_alike[table->database]
+                          ? databases[table->database]
+                          : table_filter_selects_table(filter, slice_of(backup_table_database(c, table)->name),
+                                                       slice_of(table->name));
     }
+    free(are_alike);
+
+    if (!release_is_known(c->settings.br) || release_has(c->settings.br, RESTORE_CREATES_EMPTY_DATABASES))
+        return;
+    memset(databases + b->first_database, 0, b->database_count * sizeof *databases);
+    for (uint32_t row = b->first_table; row < b->first_table + b->table_count; row++)
+        databases[backup_table_at(c, row)->database] |= tables[row];
 }
 
 static void sum_up(const backup_row *b, backup_selection *selection)
@@ -93,8 +113,14 @@ status backup_select(case_model *c, error *err)
     selection->tables = tables;
     case_attach(c, &backup_selection_kind, selection);
     status st = build_filter(c, selection, err);
-    if (st != ST_OK)
+    if (st != ST_OK && !is_filter_only_logged(c))
         return st;
+    if (st != ST_OK) { /* BR died of it, which the log's own findings tell */
+        table_filter_free(selection->filter);
+        selection->origin = FILTER_DEFAULT;
+        selection->filter = table_filter_new(false);
+        table_filter_add_defaults(selection->filter, c->settings.br);
+    }
 
     /* The restored backup goes first, so that the other backups do not count towards a rule's use. */
     if (selection->backup != NO_ROW) {

@@ -1,10 +1,11 @@
 #include "analyzer/model/recovery.h"
 
 #include "analyzer/model/relations/claims.h"
+#include "formats/base/memory.h"
 
 static bool is_sound(const backup_row *b)
 {
-    return b->is_whole && (b->data != DATA_LISTED || b->present_file_count + b->unowned_file_count >= b->file_count);
+    return b->is_whole && (b->data != DATA_LISTED || b->present_file_count == b->file_count);
 }
 
 static int closeness(const backup_row *incremental, const backup_row *earlier)
@@ -76,20 +77,18 @@ point_restore point_restore_of(const case_model *c, const log_backup_row *log)
     return restore;
 }
 
-/* The moment of a snapshot. False unless it is sound, and so is its chain back to a full backup. */
-static bool point_of(const case_model *c, const backup_row *b, recovery_point *point)
+/* False unless the backup is sound, and so is its chain back to a full one. `by_backup` has the earlier points. */
+static bool point_of(const case_model *c, const backup_row *b, const recovery_point *by_backup, recovery_point *point)
 {
-    *point = (recovery_point){.from_ts = b->end_ts, .until_ts = b->end_ts, .snapshot = b};
-    while (is_sound(b)) {
-        point->lacks_data_files |= b->data != DATA_LISTED && b->file_count;
-        if (b->kind != BACKUP_INCREMENTAL)
-            return b->end_ts != 0;
-        const backup_row *previous = chain_previous(c, b);
-        if (!previous || !backup_continues(b, previous))
-            return false;
-        b = previous;
-    }
-    return false;
+    *point = (recovery_point){b->end_ts, b->end_ts, b, NULL, b->data != DATA_LISTED && b->file_count};
+    if (!is_sound(b) || b->kind != BACKUP_INCREMENTAL)
+        return is_sound(b) && b->end_ts;
+    const backup_row *previous = chain_previous(c, b);
+    if (!previous || !backup_continues(b, previous))
+        return false;
+    const recovery_point *base = &by_backup[previous - backup_at(c, 0)];
+    point->lacks_data_files |= base->lacks_data_files;
+    return base->snapshot != NULL;
 }
 
 /* Follows the log from the point's snapshot up to the first file that is lost. */
@@ -119,18 +118,32 @@ static int compare_points(const void *a, const void *b)
     return order ? order : COMPARE(x->snapshot, y->snapshot);
 }
 
+static int compare_ends(const void *a, const void *b)
+{
+    return COMPARE((*(const backup_row *const *)a)->end_ts, (*(const backup_row *const *)b)->end_ts);
+}
+
 recovery_points recovery_points_of(const case_model *c)
 {
+    VEC(const backup_row *) by_time = {0};
+    FOR_EACH(b, backup_rows(c))
+        *vec_push(&by_time) = b;
+    vec_sort(&by_time, compare_ends);
+
     recovery_points points = {0};
-    FOR_EACH(b, backup_rows(c)) {
+    recovery_point *by_backup = NEW_ARRAY(recovery_point, by_time.count + 1);
+    FOR_EACH(b, by_time) {
         recovery_point point;
-        if (!point_of(c, b, &point))
+        if (!point_of(c, *b, by_backup, &point))
             continue;
+        by_backup[*b - backup_at(c, 0)] = point;
         FOR_EACH(log, log_backup_rows(c))
-            if (b->kind == BACKUP_FULL)
+            if ((*b)->kind == BACKUP_FULL)
                 extend(c, log, &point);
         *vec_push(&points) = point;
     }
+    free(by_backup);
+    vec_free(&by_time);
     vec_sort(&points, compare_points);
     return points;
 }

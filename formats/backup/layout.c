@@ -45,17 +45,12 @@ static layout_role id_map_role(slice inside, slice name)
     return slice_starts_with(name, "pitr_id_map.") ? LAYOUT_MARKER : LAYOUT_NONE;
 }
 
-static layout_role decoded_role(slice inside, slice name)
-{
-    (void)inside;
-    return slice_starts_with(name, META_ROOT_NAME ".") && !slice_is(name, META_ROOT_NAME ".json") ? LAYOUT_MARKER
-                                                                                                  : LAYOUT_NONE;
-}
-
 static layout_role role_at_top(slice name)
 {
     if (slice_is(name, META_ROOT_NAME))
         return LAYOUT_ROOT;
+    if (slice_is(name, META_ROOT_NAME ".json") || slice_is(name, META_ROOT_NAME "_from_json"))
+        return LAYOUT_ROOT_COPY;
     if (slice_is(name, "backup.lock") || slice_is(name, "truncating.lock"))
         return LAYOUT_MARKER;
     if (slice_is(name, "checkpoint.meta"))
@@ -65,7 +60,8 @@ static layout_role role_at_top(slice name)
     if (slice_ends_with(name, ".sst"))
         return starts_with_number(name, "_") ? LAYOUT_DATA : LAYOUT_NONE;
 
-    /* backupmeta.<kind>.<number>; a copy called backupmeta.1 is a root under another name. */
+    /* backupmeta.<kind>.<number>, perhaps decoded; a copy called backupmeta.1 is a root under another name. */
+    name.len -= slice_ends_with(name, ".json") ? strlen(".json") : 0;
     size_t dot = slice_find_last_byte(name, '.');
     slice number = slice_from(name, dot + 1);
     bool is_part = slice_starts_with(name, META_ROOT_NAME ".") && dot > strlen(META_ROOT_NAME) &&
@@ -73,10 +69,15 @@ static layout_role role_at_top(slice name)
     return !is_part ? LAYOUT_NONE : slice_contains(name, ".stats.") ? LAYOUT_DATA : LAYOUT_METADATA;
 }
 
-static slice parent_of(slice path)
+slice path_parent(slice path)
 {
     size_t slash = slice_find_last_byte(path, '/');
     return slice_head(path, slash == NOT_FOUND ? 0 : slash);
+}
+
+slice path_last_part(slice path)
+{
+    return slice_from(path, slice_find_last_byte(path, '/') + 1);
 }
 
 file_placement backup_file_placement(slice path)
@@ -84,20 +85,19 @@ file_placement backup_file_placement(slice path)
     static const struct {
         const char *folder;
         layout_role (*role)(slice inside, slice name);
-    } subfolders[] = {
-        {"v1", log_role}, {"checkpoints", checkpoint_role}, {"pitr_id_maps", id_map_role}, {"jsons", decoded_role}};
+    } subfolders[] = {{"v1", log_role}, {"checkpoints", checkpoint_role}, {"pitr_id_maps", id_map_role}};
 
-    slice name = slice_from(path, slice_find_last_byte(path, '/') + 1);
-    for (slice folder = parent_of(path); folder.len; folder = parent_of(folder)) {
-        slice folder_name = slice_from(folder, slice_find_last_byte(folder, '/') + 1);
+    slice name = path_last_part(path);
+    for (slice folder = path_parent(path); folder.len; folder = path_parent(folder)) {
+        slice folder_name = path_last_part(folder);
         for (size_t i = 0; i < COUNT_OF(subfolders); i++) {
             bool is_here = slice_is(folder_name, subfolders[i].folder);
             layout_role role = is_here ? subfolders[i].role(slice_from(path, folder.len + 1), name) : LAYOUT_NONE;
             if (role != LAYOUT_NONE)
-                return (file_placement){role, parent_of(folder)};
+                return (file_placement){role, path_parent(folder)};
         }
     }
-    return (file_placement){role_at_top(name), parent_of(path)};
+    return (file_placement){role_at_top(name), path_parent(path)};
 }
 
 bool is_log_metadata_in(const char *name, const char *folder)

@@ -11,7 +11,8 @@
 typedef enum {
     LAYOUT_NONE,
     LAYOUT_ROOT,
-    LAYOUT_METADATA, /* a part of the index, or what is read of a log backup short of its rows */
+    LAYOUT_ROOT_COPY, /* left by `br debug decode` or `encode` */
+    LAYOUT_METADATA,  /* a part of the index, or what is read of a log backup short of its rows */
     LAYOUT_DATA,
     LAYOUT_BACKUP_CHECKPOINT,
     LAYOUT_RESTORE_CHECKPOINT,
@@ -24,6 +25,10 @@ typedef struct {
 } file_placement;
 
 file_placement backup_file_placement(slice path);
+
+/* What comes before and after the last slash. Without one, the parent is empty. */
+slice path_parent(slice path);
+slice path_last_part(slice path);
 
 /* Whether `name`, from a log backup's top, is one of the files that belong in `folder`, such as LOG_FLUSH_FOLDER. */
 bool is_log_metadata_in(const char *name, const char *folder);

@@ -1,8 +1,6 @@
 /* `br debug decode` uses the schema's field names as keys, so the schema's own descriptors drive the translation. */
 #include "formats/backup/meta_json.h"
 
-#include "formats/backup/backup_meta.pb-c.h"
-#include "formats/backup/wire.h"
 #include "formats/base/memory.h"
 #include "formats/text/json.h"
 
@@ -14,6 +12,7 @@ enum { FIRST_WINDOW_BYTES = 16 * 1024 };
 
 typedef struct {
     stream *json;
+    const ProtobufCMessageDescriptor *type;
     bool *is_volume_snapshot;
     bool has_begun, has_ended;
     const ProtobufCFieldDescriptor *list; /* the top-level array that is being read item by item */
@@ -68,7 +67,7 @@ static uint64_t read_number(translation *t, json_reader *r)
     return rounded >= 0x1p64 ? UINT64_MAX : rounded > 0 ? (uint64_t)rounded : 0;
 }
 
-static void read_bytes(translation *t, json_reader *r, slice name, bool is_top_record, buf *out)
+static void read_bytes(translation *t, json_reader *r, slice name, bool has_hex_keys, buf *out)
 {
     if (IS_ONE_OF(name, "db", "table", "ddls") && json_peek(r) != JSON_STRING) {
         buf_put(out, json_skip(r));
@@ -77,8 +76,8 @@ static void read_bytes(translation *t, json_reader *r, slice name, bool is_top_r
     slice text = json_read_text(r, &t->scratch);
     if (IS_ONE_OF(name, "name", "cf", "cluster_version", "br_version", "new_collations_enabled"))
         buf_put(out, text);
-    else if (is_top_record && IS_ONE_OF(name, "sha256", "start_key", "end_key") ? !buf_put_from_hex(out, text)
-                                                                                : !put_from_base64(out, text))
+    else if (has_hex_keys && IS_ONE_OF(name, "sha256", "start_key", "end_key") ? !buf_put_from_hex(out, text)
+                                                                               : !put_from_base64(out, text))
         json_fail(r, "a value is not the hex or base64 that its key calls for");
 }
 
@@ -89,21 +88,23 @@ static const ProtobufCFieldDescriptor *field_named(translation *t, const Protobu
     return protobuf_c_message_descriptor_get_field_by_name(type, buf_text(&t->scratch));
 }
 
-static void put_field(translation *t, json_reader *r, const ProtobufCFieldDescriptor *field, unsigned depth, buf *out)
+static void put_field(translation *t, json_reader *r, const ProtobufCFieldDescriptor *field, bool has_hex_keys,
+                      buf *out)
 {
     if (!field || json_peek(r) == JSON_NULL) {
         json_skip(r);
     } else if (field->label == PROTOBUF_C_LABEL_REPEATED && json_peek(r) == JSON_ARRAY) {
         for (json_enter_array(r); json_next_item(r);)
-            put_field(t, r, field, depth, out);
+            put_field(t, r, field, has_hex_keys, out);
     } else if (field->type == PROTOBUF_C_TYPE_MESSAGE || field->type == PROTOBUF_C_TYPE_BYTES) {
         buf payload = {0};
         slice key;
         if (field->type == PROTOBUF_C_TYPE_BYTES)
-            read_bytes(t, r, slice_of(field->name), depth == 1, &payload);
+            read_bytes(t, r, slice_of(field->name), has_hex_keys, &payload);
         else
             for (bool more = json_enter_object(r); more && json_next_key(r, &key);)
-                put_field(t, r, field_named(t, field->descriptor, key), depth + 1, &payload);
+                put_field(t, r, field_named(t, field->descriptor, key),
+                          field == t->list && !text_equal(field->name, "meta_files"), &payload);
         wire_put_bytes(out, field->id, buf_slice(&payload));
         buf_free(&payload);
     } else {
@@ -117,7 +118,7 @@ static void put_volume_cluster(translation *t, json_reader *r)
     for (bool more = json_enter_object(r); more && json_next_key(r, &key);) {
         *t->is_volume_snapshot |= slice_is(key, "full_backup_type");
         slice name = slice_is(key, "resolved_ts") ? SLICE("end_version") : key;
-        put_field(t, r, field_named(t, &br__backup_meta__descriptor, name), 0, &t->wire);
+        put_field(t, r, field_named(t, t->type, name), false, &t->wire);
     }
 }
 
@@ -165,7 +166,7 @@ static status translate_value(translation *t, const ProtobufCFieldDescriptor *fi
     if (is_cluster)
         put_volume_cluster(t, &r);
     else
-        put_field(t, &r, field, 0, &t->wire);
+        put_field(t, &r, field, false, &t->wire);
     if (r.problem)
         return malformed(t, r.problem, err);
     stream_consume(t->json, value.len);
@@ -178,8 +179,7 @@ static status translate_member(translation *t, error *err)
     status st = peek_value(t, &key, err);
     if (st != ST_OK || key.ptr[0] != '"')
         return st == ST_OK ? malformed(t, "a key is expected", err) : st;
-    const ProtobufCFieldDescriptor *field =
-        field_named(t, &br__backup_meta__descriptor, (slice){key.ptr + 1, key.len - 2});
+    const ProtobufCFieldDescriptor *field = field_named(t, t->type, (slice){key.ptr + 1, key.len - 2});
     bool is_cluster = slice_is(key, "\"cluster_info\"");
     stream_consume(t->json, key.len);
 
@@ -232,10 +232,10 @@ static void close_translation(void *state)
     free(t);
 }
 
-stream *stream_wire_from_json(stream *json, bool *is_volume_snapshot)
+stream *stream_wire_from_json(stream *json, const ProtobufCMessageDescriptor *type, bool *is_volume_snapshot)
 {
     static const stream_kind kind = {read_translated, close_translation};
     translation *t = NEW(translation);
-    *t = (translation){.json = json, .is_volume_snapshot = is_volume_snapshot, .unread = SLICE("")};
+    *t = (translation){.json = json, .type = type, .is_volume_snapshot = is_volume_snapshot, .unread = SLICE("")};
     return stream_new(&kind, t);
 }

@@ -3,12 +3,12 @@
 #include "formats/backup/backup_meta.pb-c.h"
 #include "formats/backup/meta_json.h"
 #include "formats/backup/meta_root.h"
+#include "formats/backup/meta_unpack.h"
 #include "formats/base/intern.h"
 #include "formats/base/memory.h"
 #include "formats/base/vec.h"
 #include "formats/io/sha256.h"
 
-#include <endian.h>
 #include <inttypes.h>
 
 enum { SNIFF_BYTES = 1024, MOST_META_PARTS = 1000000 };
@@ -41,9 +41,14 @@ struct meta_reader {
     sha256_digest digest;
 };
 
+static bool has_key(const cipher_key *key)
+{
+    return key && key->length;
+}
+
 static bool decrypts_well(slice head, const cipher_key *key)
 {
-    if (!key || !key->length || head.len <= CIPHER_IV_BYTES)
+    if (!has_key(key) || head.len <= CIPHER_IV_BYTES)
         return false;
     char plain[SNIFF_BYTES];
     slice body = slice_head(slice_from(head, CIPHER_IV_BYTES), sizeof plain);
@@ -73,8 +78,10 @@ static status open_root(meta_reader *r, error *err)
     bool is_plain = meta_root_starts_well(head);
     if (!is_plain && meta_json_is_root(head)) {
         r->root.header.is_decoded = true;
-        r->fields = r->decoded = stream_wire_from_json(r->fields, &r->root.is_volume_snapshot);
-    } else if (!is_plain && decrypts_well(head, r->where.key)) {
+        r->fields = r->decoded =
+            stream_wire_from_json(r->fields, &br__backup_meta__descriptor, &r->root.is_volume_snapshot);
+    } else if (!is_plain && has_key(where->key) && head.len > CIPHER_IV_BYTES) {
+        r->is_unreadable = !decrypts_well(head, where->key);
         r->root.header.is_encrypted = true;
         r->decoded = stream_decrypt(r->fields, r->where.key, head.ptr);
         stream_consume(r->fields, CIPHER_IV_BYTES);
@@ -115,68 +122,9 @@ static status give_damage(meta_fault fault, const char *cause, arena *memory, me
     return ST_OK;
 }
 
-/* A table's key is `t` and its id, big-endian with the top bit flipped, after any 4-byte keyspace prefix. */
-static int64_t physical_id_of(slice key)
-{
-    if (slice_starts_with(key, "x"))
-        key = slice_from(key, 4);
-    if (!slice_take(&key, "t") || key.len < sizeof(uint64_t))
-        return 0;
-    uint64_t stored = 0;
-    memcpy(&stored, key.ptr, sizeof stored);
-    return (int64_t)(be64toh(stored) ^ UINT64_C(1) << 63);
-}
-
-static bool unpack_file(slice bytes, arena *memory, meta_record *rec)
-{
-    const Br__File *file = wire_unpack(&br__file__descriptor, bytes, memory);
-    if (!file)
-        return false;
-    rec->kind = META_FILE;
-    rec->file = (meta_file){
-        .name = wire_name(file->name, memory),
-        .sha256 = wire_bytes(file->sha256),
-        .cf = wire_bytes(file->cf),
-        .cipher_iv = wire_bytes(file->cipher_iv),
-        .start_key = wire_bytes(file->start_key),
-        .end_key = wire_bytes(file->end_key),
-        .size = file->size,
-        .totals = {file->crc64xor, file->total_kvs, file->total_bytes},
-        .physical_id = physical_id_of(wire_bytes(file->start_key)),
-    };
-    return true;
-}
-
 static slice keep(slice bytes, arena *memory)
 {
     return (slice){arena_copy(memory, bytes), bytes.len};
-}
-
-static bool unpack_schema(slice bytes, arena *memory, meta_record *rec)
-{
-    const Br__Schema *schema = wire_unpack(&br__schema__descriptor, bytes, memory);
-    if (!schema)
-        return false;
-    rec->kind = META_SCHEMA;
-    rec->schema = (meta_schema){
-        .db = wire_bytes(schema->db),
-        .table = wire_bytes(schema->table),
-        .totals = {schema->crc64xor, schema->total_kvs, schema->total_bytes},
-        .has_statistics = schema->n_stats_index || (schema->stats.len && !slice_is(wire_bytes(schema->stats), "null")),
-    };
-    meta_file *files = schema->n_stats_index ? ARENA_ARRAY(memory, meta_file, schema->n_stats_index) : NULL;
-    rec->schema.statistics_files = files;
-    for (size_t i = 0; i < schema->n_stats_index; i++) {
-        const Br__StatsFileIndex *index = schema->stats_index[i];
-        if (!index->inline_data.len && index->name.len)
-            files[rec->schema.statistics_file_count++] = (meta_file){
-                .name = wire_name(index->name, memory),
-                .sha256 = wire_bytes(index->sha256),
-                .cipher_iv = wire_bytes(index->cipher_iv),
-                .size = index->size_enc,
-            };
-    }
-    return true;
 }
 
 /* A name may come once only, which also ends a cycle. */
@@ -226,9 +174,9 @@ static status read_root_field(meta_reader *r, const wire_field *field, arena *me
         return malformed(field, err);
     switch (field->number) {
     case ROOT_FILES:
-        return unpack_file(field->payload, memory, rec) ? ST_OK : malformed(field, err);
+        return meta_unpack_file(field->payload, memory, rec) ? ST_OK : malformed(field, err);
     case ROOT_SCHEMAS:
-        return unpack_schema(field->payload, memory, rec) ? ST_OK : malformed(field, err);
+        return meta_unpack_schema(field->payload, memory, rec) ? ST_OK : malformed(field, err);
     case ROOT_JOBS:
         return field->payload.len ? give_json(META_JOBS, keep(field->payload, memory), rec) : ST_END;
     case ROOT_FILE_INDEX:
@@ -256,9 +204,9 @@ static status read_node_field(meta_reader *r, const wire_field *field, arena *me
     case NODE_CHILDREN:
         return add_child(r, field->payload, memory, err);
     case NODE_FILES:
-        return unpack_file(field->payload, memory, rec) ? ST_OK : malformed(field, err);
+        return meta_unpack_file(field->payload, memory, rec) ? ST_OK : malformed(field, err);
     case NODE_SCHEMAS:
-        return unpack_schema(field->payload, memory, rec) ? ST_OK : malformed(field, err);
+        return meta_unpack_schema(field->payload, memory, rec) ? ST_OK : malformed(field, err);
     default:
         return give_json(META_JOBS, keep(field->payload, memory), rec);
     }
@@ -309,8 +257,9 @@ static status finish_node(meta_reader *r, const char *failure, arena *memory, me
         r->nodes.items[low] = r->nodes.items[high - 1];
         r->nodes.items[high - 1] = swapped;
     }
-    if (!r->node.name)
-        return failure ? give_damage(META_ROOT_DAMAGED, failure, memory, rec) : ST_END;
+    if (!r->hashed)
+        return failure ? give_damage(r->node.name ? META_PART_DAMAGED : META_ROOT_DAMAGED, failure, memory, rec)
+                       : ST_END;
 
     status st = stream_drain(r->hashed, err);
     if (st != ST_OK)
@@ -326,6 +275,16 @@ static status finish_node(meta_reader *r, const char *failure, arena *memory, me
     return failure ? give_damage(META_PART_DAMAGED, failure, memory, rec) : ST_END;
 }
 
+/* Some releases of `br debug decode` write the parts as JSON too. No hash covers those. */
+static bool open_decoded_part(meta_reader *r, arena *memory)
+{
+    error ignored;
+    if (source_open(r->where.folder, arena_printf(memory, "%s.json", r->name), 0, &r->file, &ignored) != ST_OK)
+        return false;
+    r->fields = r->decoded = stream_wire_from_json(r->file, &br__meta_file__descriptor, &r->root.is_volume_snapshot);
+    return true;
+}
+
 static status open_node(meta_reader *r, arena *memory, meta_record *rec, error *err)
 {
     r->node = r->nodes.items[--r->nodes.count];
@@ -338,7 +297,10 @@ static status open_node(meta_reader *r, arena *memory, meta_record *rec, error *
     }
     if (!r->where.folder)
         return give_damage(META_PART_MISSING, "only the root was given, not the folder that holds it", memory, rec);
-    if (r->root.header.is_encrypted && r->node.iv.len != CIPHER_IV_BYTES)
+    if (r->root.header.is_decoded && open_decoded_part(r, memory))
+        return ST_END;
+    bool has_iv = r->node.iv.len == CIPHER_IV_BYTES;
+    if (r->root.header.is_encrypted && !has_iv)
         return give_damage(META_PART_DAMAGED, "the index records no IV for it", memory, rec);
 
     status st = source_open(r->where.folder, r->name, 0, &r->file, err);
@@ -346,7 +308,7 @@ static status open_node(meta_reader *r, arena *memory, meta_record *rec, error *
         return give_damage(META_PART_MISSING, st == ST_CORRUPT ? err->text : "it is missing", memory, rec);
     if (st != ST_OK)
         return st;
-    if (r->root.header.is_encrypted)
+    if (r->root.header.is_encrypted || (r->root.header.is_decoded && has_iv && has_key(r->where.key)))
         r->decoded = stream_decrypt(r->file, r->where.key, r->node.iv.ptr);
     r->fields = r->hashed = stream_sha256(r->decoded ? r->decoded : r->file, &r->digest);
     return ST_END;

@@ -300,17 +300,31 @@ static void enter_database(table_filter *f, slice db)
             *vec_push(&f->rules_of_current_db) = i;
 }
 
+static bool takes_every_table(const filter_rule *rule)
+{
+    return !rule->table.literal && !rule->table.pattern;
+}
+
 bool table_filter_selects_database(table_filter *f, slice db)
 {
     enter_database(f, db);
+    const filter_rule *deciding = NULL;
     FOR_EACH(index, f->rules_of_current_db) {
         filter_rule *rule = &f->rules.items[*index];
-        bool takes_every_table = !rule->table.literal && !rule->table.pattern;
-        rule->is_used |= takes_every_table;
-        if (rule->is_positive || takes_every_table)
-            return rule->is_positive;
+        if (!deciding && (rule->is_positive || takes_every_table(rule)))
+            deciding = rule;
+        rule->is_used |= takes_every_table(rule) && (deciding->is_positive || !rule->is_positive);
     }
-    return false;
+    return deciding && deciding->is_positive;
+}
+
+bool table_filter_treats_tables_alike(table_filter *f, slice db)
+{
+    enter_database(f, db);
+    FOR_EACH(index, f->rules_of_current_db)
+        if (!takes_every_table(&f->rules.items[*index]))
+            return false;
+    return true;
 }
 
 bool table_filter_selects_table(table_filter *f, slice db, slice table)

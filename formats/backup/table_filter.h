@@ -21,6 +21,9 @@ void table_filter_add_defaults(table_filter *f, release br);
 bool table_filter_selects_database(table_filter *f, slice db);
 bool table_filter_selects_table(table_filter *f, slice db, slice table);
 
+/* Whether every table of the database is selected just if the database is. */
+bool table_filter_treats_tables_alike(table_filter *f, slice db);
+
 /* Rules are numbered from 0 in the order given, without comments and with files expanded. */
 size_t table_filter_rule_count(const table_filter *f);
 const char *table_filter_rule_text(const table_filter *f, size_t rule);

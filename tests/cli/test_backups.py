@@ -202,6 +202,26 @@ class Index(TestCase):
         found = inspect(self.root(self.part("inner", leaves + self.schema(12, "ignored")), files))
         self.assertEqual([(each["name"], each["size"]) for each in found["table_list"]], [("b", 70), ("a", 0)])
 
+    def test_decoded_json_finds_its_parts_as_json(self):
+        def index(part):
+            return {"meta_files": [{"name": part, "sha256": "AAAA"}]}
+
+        schema = {"table": {"id": 11, **table("db.t")["info"]}, "db": {"id": 2, "db_name": name("db")}}
+        data_file = {"start_key": "74800000000000000b5f72", "name": "1_2_write.sst", "size": 70}
+        parts = {"backupmeta.schema.2": {"schemas": [schema]}, "backupmeta.datafile.1": {"data_files": [data_file]}}
+        root = {
+            "ddls": [],
+            "end_version": 5,
+            "schema_index": index("backupmeta.schema.2"),
+            "file_index": index("backupmeta.datafile.1"),
+        }
+        for title, document in {"backupmeta": root, **parts}.items():
+            self.write(f"jsons/{title}.json", json.dumps(document))
+        found = inspect(self.folder / "jsons")
+        self.assertEqual(
+            (found["whole"], [(each["name"], each["size"]) for each in found["table_list"]]), (True, [("t", 70)])
+        )
+
     def test_a_cycle_ends(self):
         entry = field(1, message({1: "loop", 2: bytes(32)}))
         self.write("b/loop", entry)
@@ -315,10 +335,12 @@ class Upstream(TestCase):
         self.assert_reads_as("ebs-json", backup_kind="ebs", end_ts="436026916244553730", cluster_version="6.2.0-alpha")
 
     def test_decoded_json(self):
-        found = self.assert_reads_as("debug-decode/v5.0-one-table.json", backup_kind="full", files=1, unowned_files=0)
+        found = self.assert_reads_as(
+            "debug-decode/v5.0-one-table.json", backup_kind="full", files=1, kvs=1, kv_bytes=27
+        )
         self.assertEqual(
-            [(t["db"], t["name"], t["id"], t["kvs"], t["kv_bytes"]) for t in found["table_list"]],
-            [("test", "test", 54, 1, 27)],
+            [(t["db"], t["name"], t["id"], t["files"]) for t in found["table_list"]],
+            [("test", "test", 54, 1)],
         )
         self.assert_reads_as("debug-decode/v5.0-raw.json", backup_kind="raw", files=5)
         self.assert_reads_as("debug-decode/v6.1.0-empty-db.json", databases=1, tables=0, files=1, unowned_files=1)

@@ -70,6 +70,12 @@ static void add_columns(backup_contents *contents, uint32_t table, slice json)
     arena_reset(&contents->scratch);
 }
 
+/* Only the pool makes a whole string of a name with a zero byte in it. */
+static const char *keep_name(case_model *c, slice name)
+{
+    return slice_find_byte(name, '\0') == NOT_FOUND ? arena_copy(&c->memory, name) : case_intern(c, name);
+}
+
 uint32_t contents_add_schema(backup_contents *contents, const digested_record *item)
 {
     case_model *c = contents->c;
@@ -81,7 +87,7 @@ uint32_t contents_add_schema(backup_contents *contents, const digested_record *i
     uint32_t row = (uint32_t)backup_table_rows(c).count;
     backup_table_row *table = backup_table_add(c);
     *table = (backup_table_row){
-        .name = case_intern(c, digest->name),
+        .name = keep_name(c, digest->name),
         .id = digest->id,
         .measure = digest->measure,
         .traits = digest->traits,

@@ -46,8 +46,6 @@ static bool credit_owner(file_ledger *ledger, const file_run *run)
     backup_table_row *table = backup_table_edit(ledger->c, owner);
     table->file_count += run->count;
     table->size += run->size;
-    table->kvs += run->totals.kvs;
-    table->bytes += run->totals.bytes;
     if (table->has_checksum) {
         checksum_balance *balance = &ledger->balances.items[owner - ledger->first_table];
         balance->crc64xor ^= run->totals.crc64xor;

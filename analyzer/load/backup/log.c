@@ -215,7 +215,7 @@ static void find_unlisted(log_folder *folder)
 {
     FOR_EACH(file, folder->files) {
         slice path = slice_of(file->name);
-        slice name = slice_from(path, slice_find_last_byte(path, '/') + 1);
+        slice name = path_last_part(path);
         uint64_t ts = 0;
         if (!file->is_named && slice_ends_with(name, ".log") && slice_to_u64(slice_take_digits(&name), &ts))
             log_add_fault(folder, (log_fault_row){

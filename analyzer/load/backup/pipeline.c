@@ -10,7 +10,7 @@
 #include <inttypes.h>
 
 /* Reading and hashing are serial, and more threads than this would only wait for them. */
-enum { BATCH_BYTES = 4 << 20, BATCH_RECORDS = 8192, TASKS_PER_BATCH = 64, MOST_WORKERS = 8 };
+enum { BATCH_BYTES = 4 << 20, BATCH_RECORDS = 4096, TASKS_PER_BATCH = 64, MOST_WORKERS = 8 };
 
 typedef struct {
     VEC(digested_record) items;

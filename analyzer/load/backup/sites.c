@@ -9,15 +9,16 @@ typedef struct {
     const char *path;
     source *parent;        /* NULL in an archive and on a pipe */
     const char *in_parent; /* or its name in the spool */
-    bool is_listed, has_root;
-    bool is_begun_here; /* it has more than data files, so it is no store's folder */
+    bool is_listed;
+    bool has_root, has_own_root; /* the second is called backupmeta */
+    bool is_begun_here;          /* it has more than data files, so it is no store's folder */
     bool has_backup_checkpoint, has_restore_checkpoint;
 } seen_folder;
 
 typedef struct {
-    uint32_t folder, input;
-    const char *name, *path;
-    bool is_spooled;
+    uint32_t folder;
+    const char *path, *shown;
+    bool is_spooled, is_copy;
 } seen_root;
 
 /* There may be millions of files, so each is known by the hash of its path. */
@@ -124,52 +125,39 @@ static uint32_t enter_folder(struct gathering *g, const input_file *file, slice 
     return row;
 }
 
-static slice parent_path(slice path)
+static uint32_t register_root(case_model *c, const seen_root *root)
 {
-    size_t slash = slice_find_last_byte(path, '/');
-    return slice_head(path, slash == NOT_FOUND ? 0 : slash);
+    return input_register(c, root->shown, "backup", false);
 }
 
-static void add_root(loader *l, const input_file *file, bool is_spooled)
+/* A copy becomes an input only once it is known that the root itself is not there. */
+static void add_root(loader *l, const input_file *file, layout_role role, bool is_spooled)
 {
     struct gathering *g = backup_sites_of(l->c)->gathering;
-    slice folder_path = parent_path(slice_of(file->path));
-    uint32_t folder = enter_folder(g, file, folder_path);
-    bool is_real = text_equal(file->name, META_ROOT_NAME);
+    uint32_t folder = enter_folder(g, file, path_parent(slice_of(file->path)));
     g->folders.items[folder].has_root = true;
+    g->folders.items[folder].has_own_root |= role == LAYOUT_ROOT;
 
     int64_t key = (int64_t)slice_hash(slice_of(file->path));
     if (id_map_get(&g->root_by_path, key) == NO_ROW) {
         id_map_set(&g->root_by_path, key, (uint32_t)g->roots.count);
         *vec_push(&g->roots) = (seen_root){
             .folder = folder,
-            .input = loader_input(l, is_real && !file->is_named ? file->folder : file->path, "backup"),
-            .name = arena_copy(&g->memory, slice_of(file->name)),
             .path = arena_copy(&g->memory, slice_of(file->path)),
+            .shown =
+                arena_copy(&g->memory, slice_of(role == LAYOUT_ROOT && !file->is_named ? file->folder : file->path)),
             .is_spooled = is_spooled,
+            .is_copy = role == LAYOUT_ROOT_COPY,
         };
     }
-    l->last_input = g->roots.items[id_map_get(&g->root_by_path, key)].input;
+    const seen_root *root = &g->roots.items[id_map_get(&g->root_by_path, key)];
+    if (!root->is_copy)
+        l->last_input = register_root(l->c, root);
 }
 
-static bool has_sibling_root(const input_file *file)
+static bool is_root_role(layout_role role)
 {
-    buf name = {0};
-    buf_printf(&name, "%s%s" META_ROOT_NAME, file->folder_in_source, file->folder_in_source[0] ? "/" : "");
-    uint64_t size = 0;
-    error ignored;
-    bool is_there = source_size(file->source, buf_text(&name), &size, &ignored) == ST_OK;
-    buf_free(&name);
-    return is_there;
-}
-
-/* `br debug decode` and `encode` leave copies of the root inside the backup. They count only when asked for. */
-static bool is_debug_copy(const input_file *file)
-{
-    bool has_the_name =
-        text_equal(file->name, META_ROOT_NAME ".json") || text_equal(file->name, META_ROOT_NAME "_from_json");
-    return has_the_name && !file->is_named &&
-           (!file->source || slice_ends_with(slice_of(file->folder), "/jsons") || has_sibling_root(file));
+    return role == LAYOUT_ROOT || role == LAYOUT_ROOT_COPY;
 }
 
 name_verdict sites_note_name(loader *l, const input_file *file)
@@ -181,19 +169,17 @@ name_verdict sites_note_name(loader *l, const input_file *file)
     *vec_push(&g->listing) = (listed_file){slice_hash(path), file->size};
 
     file_placement placement = backup_file_placement(path);
-    if (is_debug_copy(file))
-        placement = (file_placement){LAYOUT_MARKER, parent_path(path)};
     if (placement.role == LAYOUT_NONE)
         return NAME_NOT_MINE;
-    if (placement.role == LAYOUT_ROOT && file->source)
-        add_root(l, file, false);
+    if (is_root_role(placement.role) && file->source)
+        add_root(l, file, placement.role, false);
 
     uint32_t row = enter_folder(g, file, placement.folder);
     seen_folder *folder = &g->folders.items[row];
     folder->has_backup_checkpoint |= placement.role == LAYOUT_BACKUP_CHECKPOINT;
     folder->has_restore_checkpoint |= placement.role == LAYOUT_RESTORE_CHECKPOINT;
-    folder->is_begun_here |= placement.role != LAYOUT_DATA && !is_debug_copy(file);
-    bool is_read = placement.role == LAYOUT_ROOT || placement.role == LAYOUT_METADATA ||
+    folder->is_begun_here |= placement.role != LAYOUT_DATA;
+    bool is_read = is_root_role(placement.role) || placement.role == LAYOUT_METADATA ||
                    (placement.role == LAYOUT_DATA && sites->expects_data_reads);
     if (!is_read && !file->source && slice_ends_with(path, ".log")) /* a log backup's loader lists its files itself */
         spool_add_name(spool_of(g), name_in_spool(path, &g->memory), file->size);
@@ -204,8 +190,8 @@ status sites_keep(loader *l, const input_file *file, stream *content, error *err
 {
     struct gathering *g = backup_sites_of(l->c)->gathering;
     layout_role role = backup_file_placement(slice_of(file->path)).role;
-    if (role == LAYOUT_ROOT || role == LAYOUT_NONE)
-        add_root(l, file, true);
+    if (is_root_role(role) || role == LAYOUT_NONE)
+        add_root(l, file, role, true);
     return spool_add(spool_of(g), name_in_spool(slice_of(file->path), &g->memory), content, err);
 }
 
@@ -231,19 +217,18 @@ static backup_site *add_site(backup_sites *sites, const seen_folder *folder, uin
     return site;
 }
 
-/* A backup's data files may lie in a folder for each store, and `br debug` has a folder too. */
+/* A backup's data files may lie in a folder for each store. */
 static bool belongs_to_parent(const seen_folder *folder)
 {
-    slice name = slice_from(slice_of(folder->path), slice_find_last_byte(slice_of(folder->path), '/') + 1);
+    slice name = path_last_part(slice_of(folder->path));
     bool is_given_folder = folder->parent && !folder->in_parent[0] && folder->is_listed;
-    return !folder->has_root && !folder->is_begun_here && !is_given_folder &&
-           (slice_is(name, "jsons") || (slice_take_digits(&name).len && !name.len));
+    return !folder->has_root && !folder->is_begun_here && !is_given_folder && slice_take_digits(&name).len && !name.len;
 }
 
 static bool has_root_above(const struct gathering *g, const seen_folder *folder)
 {
     for (slice path = slice_of(folder->path); !folder->is_begun_here && path.len;) {
-        path = parent_path(path);
+        path = path_parent(path);
         uint32_t above = find_folder(g, path);
         if (above != NO_ROW && g->folders.items[above].has_root)
             return true;
@@ -257,7 +242,7 @@ static void add_rootless_sites(case_model *c, backup_sites *sites)
     FOR_EACH(folder, g->folders) {
         if (folder->has_root || has_root_above(g, folder))
             continue;
-        slice path = belongs_to_parent(folder) ? parent_path(slice_of(folder->path)) : slice_of(folder->path);
+        slice path = belongs_to_parent(folder) ? path_parent(slice_of(folder->path)) : slice_of(folder->path);
         if (path.len != strlen(folder->path) && find_folder(g, path) != NO_ROW)
             continue;
         size_t inputs_before = input_rows(c).count;
@@ -265,6 +250,14 @@ static void add_rootless_sites(case_model *c, backup_sites *sites)
         if (input >= inputs_before)
             add_site(sites, folder, input)->location.root_name = META_ROOT_NAME;
     }
+}
+
+/* `br debug decode` writes into the backup, or into its folder jsons. */
+static bool lies_in_its_backup(const struct gathering *g, const seen_folder *folder)
+{
+    slice path = slice_of(folder->path);
+    uint32_t parent = slice_is(path_last_part(path), "jsons") ? find_folder(g, path_parent(path)) : NO_ROW;
+    return folder->has_own_root || (parent != NO_ROW && g->folders.items[parent].has_own_root);
 }
 
 static int compare_listed(const void *a, const void *b)
@@ -284,8 +277,11 @@ void sites_settle(loader *l)
     vec_sort(&g->listing, compare_listed);
 
     FOR_EACH(root, g->roots) {
-        meta_location *location = &add_site(sites, &g->folders.items[root->folder], root->input)->location;
-        location->root_name = root->name;
+        if (root->is_copy && lies_in_its_backup(g, &g->folders.items[root->folder]))
+            continue;
+        meta_location *location =
+            &add_site(sites, &g->folders.items[root->folder], register_root(l->c, root))->location;
+        location->root_name = path_last_part(slice_of(root->path)).ptr;
         if (root->is_spooled) {
             location->root_source = g->spooled;
             location->root_path = name_in_spool(slice_of(root->path), &g->memory);

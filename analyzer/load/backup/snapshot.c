@@ -63,6 +63,8 @@ static status add_file(backup_loader *loader, meta_file file, error *err)
 {
     loader->row->file_count++;
     loader->row->size += file.size;
+    loader->row->kvs += file.totals.kvs;
+    loader->row->kv_bytes += file.totals.bytes;
     file.totals = trusted(loader, file.totals);
     ledger_add_file(&loader->site->ledger, &file);
     return count_presence(loader, &file, false, err);

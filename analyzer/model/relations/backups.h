@@ -25,6 +25,7 @@ typedef struct {
 
     uint32_t first_database, database_count, first_table, table_count; /* not saved: set in STAGE_INDEX */
     uint64_t file_count, size;                                         /* of the data files that the metadata lists */
+    uint64_t kvs, kv_bytes;                                            /* in those files */
     uint64_t unowned_file_count; /* of those, the ones that no table owns, which BR ignores */
     uint64_t present_file_count; /* and the ones that are there at their size */
     data_state data;
@@ -72,11 +73,11 @@ DECLARE_RELATION(backup_database);
 
 /* A table, view or sequence. There may be millions: keep it small. */
 typedef struct {
-    const char *name;
+    const char *name; /* not interned, which spares the pool a million slots: compare its text */
     int64_t id;
     table_measure measure;
     table_traits traits;
-    uint64_t size, kvs, bytes; /* the sums over its data files and its partitions' */
+    uint64_t size; /* of its data files and its partitions' */
     uint32_t database;
     uint32_t file_count;
     bool has_statistics;

@@ -24,8 +24,6 @@ static void put_table(json_writer *w, const case_model *c, const inventory_item 
     json_put_int(w, "partitions", table->measure.id_count ? table->measure.id_count - 1 : 0);
     json_put_int(w, "files", table->file_count);
     json_put_int(w, "size", (int64_t)table->size);
-    json_put_int(w, "kvs", (int64_t)table->kvs);
-    json_put_int(w, "kv_bytes", (int64_t)table->bytes);
     json_put_int(w, "definition_bytes", (int64_t)item->definition_bytes);
     json_put_bool(w, "statistics", table->has_statistics);
     json_end_object(w);
@@ -75,6 +73,8 @@ static void put_backup(json_writer *w, const case_model *c, const backup_row *b)
     json_put_int(w, "tables", (int64_t)tables.count);
     json_put_int(w, "files", (int64_t)(log ? log->file_count : b->file_count));
     json_put_int(w, "size", (int64_t)(log ? log->size : b->size));
+    json_put_int(w, "kvs", (int64_t)b->kvs);
+    json_put_int(w, "kv_bytes", (int64_t)b->kv_bytes);
     json_put_text(w, "data_files", data_state_names[log ? log->data : b->data]);
     json_put_int(w, "bad_files", (int64_t)bad_file_count(c, b));
     json_put_int(w, "unowned_files", (int64_t)b->unowned_file_count);
