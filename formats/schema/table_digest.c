@@ -50,24 +50,19 @@ static void add_view_source(void *digest, slice db, slice table)
 
 static void note_policy(table_digest *digest, const policy_ref *policy)
 {
-    if (!policy)
-        return;
-    digest->traits.flags |= TRAIT_PLACEMENT;
-    add_detail(digest, (table_detail){.kind = DETAIL_POLICY, .name = policy->name.original});
+    if (policy)
+        add_detail(digest, (table_detail){.kind = DETAIL_POLICY, .name = policy->name.original});
 }
 
 static void note_collation(table_digest *digest, slice charset, slice collation, bool of_table)
 {
     if (slice_is(collation, "utf8mb4_bin") || slice_is(collation, "binary"))
         return;
-    uint32_t flags =
+    digest->traits.flags |=
         flag_if(slice_is_nocase(charset, "gbk"), of_table ? TRAIT_TABLE_GBK : TRAIT_COLUMN_GBK) |
         flag_if(slice_is_nocase(charset, "gb18030"), of_table ? TRAIT_TABLE_GB18030 : TRAIT_COLUMN_GB18030) |
         flag_if(slice_starts_with_nocase(collation, "utf8mb4_0900_"),
                 of_table ? TRAIT_TABLE_0900_COLLATION : TRAIT_COLUMN_0900_COLLATION);
-    digest->traits.flags |= flags;
-    if (flags)
-        add_detail(digest, (table_detail){DETAIL_UNUSUAL_COLLATION, collation, charset, of_table});
 }
 
 static void note_auto_increment(table_digest *digest, const table_info *table, const column_info *column)
@@ -121,11 +116,11 @@ static uint64_t index_part_bytes(const field_type *type, int64_t prefix)
 static void note_indexes(table_traits *traits, const table_info *table)
 {
     FOR_EACH(index, table->indexes) {
-        traits->flags |=
-            flag_if(index->multi_valued, TRAIT_MULTI_VALUED_INDEX) | flag_if(index->global, TRAIT_GLOBAL_INDEX) |
-            flag_if(index->distance_metric, TRAIT_VECTOR_INDEX) |
-            flag_if(index->full_text_parser, TRAIT_FULL_TEXT_INDEX) | flag_if(index->inverted, TRAIT_INVERTED_INDEX) |
-            flag_if(index->condition.len, TRAIT_PARTIAL_INDEX);
+        traits->flags |= flag_if(index->multi_valued, TRAIT_MULTI_VALUED_INDEX) |
+                         flag_if(index->distance_metric, TRAIT_VECTOR_INDEX) |
+                         flag_if(index->full_text_parser, TRAIT_FULL_TEXT_INDEX) |
+                         flag_if(index->global, TRAIT_GLOBAL_INDEX) | flag_if(index->inverted, TRAIT_INVERTED_INDEX) |
+                         flag_if(index->condition.len, TRAIT_PARTIAL_INDEX);
         if (index->state != STATE_PUBLIC || index->full_text_parser || index->inverted)
             continue;
         uint64_t bytes = 0;
@@ -139,8 +134,7 @@ static void note_references(table_digester *digester, const table_info *table)
 {
     table_digest *digest = &digester->digest;
     FOR_EACH(key, table->foreign_keys) {
-        digest->traits.flags |=
-            TRAIT_FOREIGN_KEY | flag_if(key->version >= FOREIGN_KEY_ENFORCED, TRAIT_ENFORCED_FOREIGN_KEY);
+        digest->traits.flags |= TRAIT_FOREIGN_KEY;
         add_detail(digest,
                    (table_detail){DETAIL_FOREIGN_KEY_PARENT, key->parent_table.original, key->parent_db.original, 0});
     }
@@ -169,11 +163,10 @@ static table_traits own_traits(const table_info *table)
     return (table_traits){
         .auto_inc_id = table->auto_inc_id,
         .flags = flag_if(table->pk_is_handle, TRAIT_PK_IS_HANDLE) |
-                 flag_if(table->is_common_handle, TRAIT_COMMON_HANDLE) | flag_if(table->partition, TRAIT_PARTITIONED) |
+                 flag_if(table->is_common_handle, TRAIT_COMMON_HANDLE) |
                  flag_if(table->partition && table->partition->type == PARTITION_KEY, TRAIT_KEY_PARTITION) |
                  flag_if(table->auto_id_cache == 1, TRAIT_AUTO_ID_CACHE_1) |
                  flag_if(table->auto_inc_id_extra, TRAIT_AUTO_INC_ID_EXTRA) |
-                 flag_if(table->auto_random_bits, TRAIT_AUTO_RANDOM) |
                  flag_if(table_has_auto_random_range(table), TRAIT_AUTO_RANDOM_RANGE) | flag_if(table->ttl, TRAIT_TTL) |
                  flag_if(table->ttl && table->ttl->enabled, TRAIT_TTL_ENABLED) |
                  flag_if(table->constraints.count, TRAIT_CHECK_CONSTRAINT) | flag_if(table->affinity, TRAIT_AFFINITY),

@@ -11,33 +11,29 @@ typedef enum { TABLE_KIND_TABLE, TABLE_KIND_VIEW, TABLE_KIND_SEQUENCE, TABLE_KIN
 typedef enum {
     TRAIT_PK_IS_HANDLE = 1 << 0,
     TRAIT_COMMON_HANDLE = 1 << 1,
-    TRAIT_PARTITIONED = 1 << 2,
-    TRAIT_AUTO_INCREMENT = 1 << 3,
-    TRAIT_AUTO_ID_CACHE_1 = 1 << 4,
-    TRAIT_AUTO_INC_ID_EXTRA = 1 << 5,
-    TRAIT_AUTO_RANDOM = 1 << 6,
-    TRAIT_AUTO_RANDOM_RANGE = 1 << 7, /* a range other than the default */
-    TRAIT_TTL = 1 << 8,
-    TRAIT_TTL_ENABLED = 1 << 9,
-    TRAIT_FOREIGN_KEY = 1 << 10,
-    TRAIT_ENFORCED_FOREIGN_KEY = 1 << 11,
-    TRAIT_CHECK_CONSTRAINT = 1 << 12,
-    TRAIT_MULTI_VALUED_INDEX = 1 << 13,
-    TRAIT_GLOBAL_INDEX = 1 << 14,
-    TRAIT_VECTOR_COLUMN = 1 << 15,
-    TRAIT_VECTOR_INDEX = 1 << 16,
-    TRAIT_FULL_TEXT_INDEX = 1 << 17,
-    TRAIT_INVERTED_INDEX = 1 << 18,
-    TRAIT_PARTIAL_INDEX = 1 << 19,
-    TRAIT_AFFINITY = 1 << 20,
-    TRAIT_PLACEMENT = 1 << 21, /* on the table or a partition */
-    TRAIT_KEY_PARTITION = 1 << 22,
-    TRAIT_TABLE_GBK = 1 << 23, /* TABLE: the table's default. COLUMN: any column. */
-    TRAIT_COLUMN_GBK = 1 << 24,
-    TRAIT_TABLE_GB18030 = 1 << 25,
-    TRAIT_COLUMN_GB18030 = 1 << 26,
-    TRAIT_TABLE_0900_COLLATION = 1 << 27,
-    TRAIT_COLUMN_0900_COLLATION = 1 << 28,
+    TRAIT_AUTO_INCREMENT = 1 << 2,
+    TRAIT_AUTO_ID_CACHE_1 = 1 << 3,
+    TRAIT_AUTO_INC_ID_EXTRA = 1 << 4,
+    TRAIT_AUTO_RANDOM_RANGE = 1 << 5, /* a range other than the default */
+    TRAIT_TTL = 1 << 6,
+    TRAIT_TTL_ENABLED = 1 << 7,
+    TRAIT_FOREIGN_KEY = 1 << 8,
+    TRAIT_CHECK_CONSTRAINT = 1 << 9,
+    TRAIT_MULTI_VALUED_INDEX = 1 << 10,
+    TRAIT_GLOBAL_INDEX = 1 << 11,
+    TRAIT_KEY_PARTITION = 1 << 12,
+    TRAIT_VECTOR_COLUMN = 1 << 13,
+    TRAIT_VECTOR_INDEX = 1 << 14,
+    TRAIT_FULL_TEXT_INDEX = 1 << 15,
+    TRAIT_INVERTED_INDEX = 1 << 16,
+    TRAIT_PARTIAL_INDEX = 1 << 17,
+    TRAIT_AFFINITY = 1 << 18,
+    TRAIT_TABLE_GBK = 1 << 19, /* TABLE: the table's default. COLUMN: any column. */
+    TRAIT_COLUMN_GBK = 1 << 20,
+    TRAIT_TABLE_GB18030 = 1 << 21,
+    TRAIT_COLUMN_GB18030 = 1 << 22,
+    TRAIT_TABLE_0900_COLLATION = 1 << 23,
+    TRAIT_COLUMN_0900_COLLATION = 1 << 24,
 } table_trait;
 
 /* X(type, name). Counts stop at their type's maximum. */
@@ -64,7 +60,6 @@ typedef enum {
     DETAIL_POLICY,             /* name: a placement policy of the table or of a partition */
     DETAIL_TIFLASH_LABEL,      /* name */
     DETAIL_AUTO_ID_HALF_USED,  /* name: the AUTO_INCREMENT column; number: its largest value */
-    DETAIL_UNUSUAL_COLLATION,  /* name: collation; text: charset; number: 1 for the table's default, 0 for a column */
 } table_detail_kind;
 
 /* What few tables have. Each is listed once. */
