@@ -84,6 +84,23 @@ static split_outcome split(rows_reader *r, dialect d, slice rest, bool obey_quot
     return SPLIT_DONE;
 }
 
+/* Logs and SQL also list the names of known columns, but among brackets, escapes and keywords. */
+static bool could_be_header(const cell_list *names, char separator)
+{
+    size_t plain_words = 0;
+    for (const slice *name = names->items; name < names->items + names->count; name++) {
+        for (size_t i = 0; i < name->len; i++) {
+            char c = name->ptr[i];
+            if (separator == ' ' ? c != '_' && (c < 'A' || c > 'Z') : strchr("\\[]\"", c) != NULL)
+                return false;
+        }
+        if (slice_count_byte(*name, '(') != slice_count_byte(*name, ')'))
+            return false;
+        plain_words += slice_find_byte(*name, '_') == NOT_FOUND;
+    }
+    return separator != ' ' || 2 * plain_words < names->count;
+}
+
 static result_shape find_header(rows_reader *r, slice line, dialect *found)
 {
     static const char separators[] = {'\t', ',', ';', '|', ONE_COLUMN, ' '};
@@ -96,8 +113,8 @@ static result_shape find_header(rows_reader *r, slice line, dialect *found)
         if (d.separator != ONE_COLUMN && slice_find_byte(line, d.separator) == NOT_FOUND)
             continue;
         result_shape shape = RESULT_UNKNOWN;
-        if (split(r, d, d.separator == ' ' ? text : line, true, 0) == SPLIT_DONE)
-            shape = rows_shape_of_cells(r);
+        if (split(r, d, d.separator == ' ' ? text : line, true, 0) == SPLIT_DONE && (d.separator == '\t' || d.separator == ONE_COLUMN || could_be_header(&r->cells, d.separator)))
+ shape = rows_shape_of_cells(r);
         *found = d;
         if (shape != RESULT_UNKNOWN || d.separator == '\t')
             return shape;

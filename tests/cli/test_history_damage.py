@@ -64,6 +64,12 @@ class Damage(HistoryTest):
                 text = without_lines(FORMS[form](JOB_COLUMNS, HEALTHY), 5, 3, ["and so on\n"])
                 self.assert_flawed(text, "is not a row")
 
+    def test_a_wrapped_log_that_names_columns_is_no_export(self):
+        log = read_bytes(RECORDED / "restores" / "small-v6.5.2-low-limit" / "tidb.log.zst").decode()
+        for width in (41, 60, 80, 97, 120):
+            wrapped = "".join(line[at : at + width] + "\n" for line in log.splitlines() for at in range(0, len(line), width))
+            self.assertEqual({item["kind"] for item in check("-", stdin=wrapped).json["inputs"]}, {"tidb-log"})
+
     def test_tabs_that_became_spaces(self):
         self.assert_flawed(batch(JOB_COLUMNS, HEALTHY).expandtabs(), "spaces stand where tabs were")
 
