@@ -61,6 +61,17 @@ static status move_to_item(json_items *items)
     return is_first || has_comma ? ST_OK : stop(items, "expected a comma or a closing bracket", false);
 }
 
+/* A fault of the JSON itself, such as its depth, says more than a value of the wrong type before it. */
+static status stop_at_problem(json_items *items, slice window, json_reader failed)
+{
+    json_reader plain = json_open(window);
+    json_skip(&plain);
+    if (plain.problem && !json_was_cut(&plain))
+        failed = plain;
+    consume(items, slice_head(window, failed.problem_offset));
+    return stop(items, failed.problem, json_was_cut(&failed));
+}
+
 status json_items_next(json_items *items, void (*read)(json_reader *r, void *out), void *out, error *err)
 {
     slice window;
@@ -83,10 +94,8 @@ status json_items_next(json_items *items, void (*read)(json_reader *r, void *out
         if (json_was_cut(&r) && window.len >= JSON_LARGEST_ITEM)
             return error_set(err, ST_LIMIT, "line %llu: a JSON item is larger than the limit of %s",
                              (unsigned long long)items->line, human_bytes(JSON_LARGEST_ITEM).text);
-        if (!json_was_cut(&r) || window.len < MIN_OF(wanted, JSON_LARGEST_ITEM)) {
-            consume(items, slice_head(window, r.problem_offset));
-            return stop(items, r.problem, json_was_cut(&r));
-        }
+        if (!json_was_cut(&r) || window.len < MIN_OF(wanted, JSON_LARGEST_ITEM))
+            return stop_at_problem(items, window, r);
     }
     return st;
 }

@@ -113,8 +113,9 @@ static result_shape find_header(rows_reader *r, slice line, dialect *found)
         if (d.separator != ONE_COLUMN && slice_find_byte(line, d.separator) == NOT_FOUND)
             continue;
         result_shape shape = RESULT_UNKNOWN;
-        if (split(r, d, d.separator == ' ' ? text : line, true, 0) == SPLIT_DONE && (d.separator == '\t' || d.separator == ONE_COLUMN || could_be_header(&r->cells, d.separator)))
- shape = rows_shape_of_cells(r);
+        if (split(r, d, d.separator == ' ' ? text : line, true, 0) == SPLIT_DONE &&
+            (d.separator == '\t' || could_be_header(&r->cells, d.separator)))
+            shape = rows_shape_of_cells(r);
         *found = d;
         if (shape != RESULT_UNKNOWN || d.separator == '\t')
             return shape;

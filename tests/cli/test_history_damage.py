@@ -66,8 +66,10 @@ class Damage(HistoryTest):
 
     def test_a_wrapped_log_that_names_columns_is_no_export(self):
         log = read_bytes(RECORDED / "restores" / "small-v6.5.2-low-limit" / "tidb.log.zst").decode()
-        for width in (41, 60, 80, 97, 120):
-            wrapped = "".join(line[at : at + width] + "\n" for line in log.splitlines() for at in range(0, len(line), width))
+        for width in (33, 57, 72, 97, 100):
+            wrapped = "".join(
+                line[at : at + width] + "\n" for line in log.splitlines() for at in range(0, len(line), width)
+            )
             self.assertEqual({item["kind"] for item in check("-", stdin=wrapped).json["inputs"]}, {"tidb-log"})
 
     def test_tabs_that_became_spaces(self):

@@ -11,9 +11,11 @@ typedef struct {
 /* The column may also be an expression, such as HEX(job_meta). */
 static size_t find_meta_column(const result_head *head)
 {
+    static const char *const calls[] = {"hex(job_meta", "to_base64(job_meta", "cast(job_meta", "convert(job_meta"};
     for (size_t i = 0; i < head->column_count; i++)
-        if (slice_find_nocase(head->columns[i], "(job_meta") != NOT_FOUND)
-            return i;
+        for (size_t k = 0; k < COUNT_OF(calls); k++)
+            if (slice_starts_with_nocase(head->columns[i], calls[k]) && slice_ends_with(head->columns[i], ")"))
+                return i;
     return result_column(head, "job_meta");
 }
 
