@@ -59,6 +59,8 @@ class Exports(RestoreCase):
         header, rows = facts.stores()
         for answer, cause in (
             ((header[:5], [row[:5] for row in rows]), "column label is missing"),
+            ((header, [[*row[:5], '[{"key": "eng'] for row in rows]), "TiFlash cannot be told"),
+            ((["TABLE_SCHEMA", "TABLE_NAME", "COLUMN_TYPE"], [["mysql", "db", "int"]]), "column_name is missing"),
             (facts.settings("maybe"), "neither True nor False"),
             (facts.config({"tidb performance.txn-entry-size-limit": "6.29E+06"}), "not a whole number"),
         ):
@@ -75,6 +77,8 @@ class Configuration(RestoreCase):
         for text in (
             "[performance]\ntxn-entry-size-limit = 12_582_912 # raised\n",
             "\ufeffperformance.txn-entry-size-limit = 0xC00000\r\n",
+            "```toml\n[performance]\ntxn-entry-size-limit = 12582912\n```\n",
+            "[performance]\rtxn-entry-size-limit = 12582912\r",
             "performance = { txn-entry-size-limit = 12582912 }\n",
         ):
             self.assertEqual(self.limit(text), 12582912)

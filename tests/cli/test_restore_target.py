@@ -287,7 +287,7 @@ class Placement(RestoreCase):
     def test_placement_policy_shadowed(self):
         for policies, outcome in (
             (self.policies(regions="east"), WARNING),
-            (self.policies(followers=4), WARNING),
+            (self.policies(followers="4.0"), WARNING),
             (self.policies(), PASSED),
             (self.policies("west", "west"), PASSED),
             ((["POLICY_NAME"], [["east"]]), WARNING),

@@ -89,7 +89,7 @@ static void record_column(const form_row *row)
     *system_column_add(row->c) = (system_column_row){
         .at = row->at,
         .table = case_key(row->c, row->cells[0]),
-        .name = text_of(row, 1),
+        .name = text_of(row, 2),
         .type = text_of(row, 3),
         .collation = cell_is_null(row->cells[5]) ? NULL : case_key(row->c, row->cells[5]),
         .is_nullable = is_nullable,
@@ -115,17 +115,36 @@ static void record_replica(const form_row *row)
         (tiflash_replica_row){row->at, text_of(row, 2), text_of(row, 1), id, (uint32_t)MIN_OF(count, UINT16_MAX)};
 }
 
+static const char *count_of(const form_row *row, size_t column, const char *name)
+{
+    if (cell_is_null(row->cells[column]))
+        return NULL;
+    return case_intern(row->c, slice_of(arena_printf(&row->c->memory, "%lld", (long long)number_of(row, column, name))));
+}
+
 static void record_policy(const form_row *row)
 {
-    *target_policy_add(row->c) = (target_policy_row){row->at,         text_of(row, 0), text_of(row, 1), text_of(row, 2),
-                                                     text_of(row, 3), text_of(row, 4), text_of(row, 5), text_of(row, 6),
-                                                     text_of(row, 7), text_of(row, 8), text_of(row, 9)};
+    *target_policy_add(row->c) = (target_policy_row){
+        .at = row->at,
+        .name = text_of(row, 0),
+        .primary_region = text_of(row, 1),
+        .regions = text_of(row, 2),
+        .schedule = text_of(row, 3),
+        .followers = count_of(row, 4, "FOLLOWERS"),
+        .learners = count_of(row, 5, "LEARNERS"),
+        .constraints = text_of(row, 6),
+        .leader_constraints = text_of(row, 7),
+        .follower_constraints = text_of(row, 8),
+        .learner_constraints = text_of(row, 9),
+    };
 }
 
 static void record_config(const form_row *row)
 {
+    keyword component = cell_to_keyword(row->cells[0]);
+    keyword key = cell_to_keyword(row->cells[2]);
     for (const cluster_setting *setting = cluster_settings; setting->key; setting++)
-        if (slice_is_nocase(row->cells[0], setting->component) && slice_is_nocase(row->cells[2], setting->key))
+        if (text_equal(component.text, setting->component) && text_equal(key.text, setting->key))
             record_setting(row->c, row->at, CLAIM_FACTS, setting, row->cells[3]);
 }
 
@@ -143,6 +162,8 @@ static void record_server(const form_row *row)
 static void record_store(const form_row *row)
 {
     slice labels = row->cells[4];
+    if (!cell_is_null(labels) && !slice_is_nocase(labels, "null") && !(slice_starts_with(labels, "[") && slice_ends_with(labels, "]")))
+        input_report_problem(row->c, row->at, NULL, "LABEL is not a whole JSON list, so TiFlash cannot be told from TiKV");
     bool is_tiflash = slice_contains(labels, "engine") && slice_contains(labels, "tiflash");
     cluster_node_row node = {.at = row->at, .topic = TOPIC_STORES, .role = is_tiflash ? NODE_TIFLASH : NODE_TIKV};
     node_set_free_space(&node, row->cells[2]);
@@ -165,10 +186,8 @@ const fact_form fact_forms[] = {
     {{"Grants for *"}, 1, 1, .may_be_downstream = true, .record = record_grant},
     {{"variable_name", "variable_value|value"}, 2, 2, .record = record_variable},
     {{"VARIABLE_VALUE"}, 1, 1, .record = record_lone_value},
-    {{"table_name", "column_name", "column_type|data_type", "column_type", "is_nullable", "collation_name",
-      "table_schema"},
-     3,
-     6,
+    {{"table_name", "column_type|data_type", "column_name", "column_type", "is_nullable", "collation_name",
+      "table_schema"}, 2, 6,
      .record = record_column},
     {{"replica_count", "table_name", "table_schema", "table_id"},
      2,

@@ -70,11 +70,11 @@ static void record_replicas(const scan *s, const char *replicas)
 }
 
 /* Returns the kind of input, or NULL for any other document. */
-static const char *record_document(const scan *s, const json_value *root)
+static const char *record_document(const scan *s, const json_value *root, bool is_broken)
 {
     const json_value *replication = json_member(root, "replication");
     const char *replicas = json_member_text(replication ? replication : root, "max-replicas");
-    if (json_member(root, "stores")) {
+    if (json_member(root, "stores") || (is_broken && text_equal(json_first(root) ? json_first(root)->key : NULL, "count"))) {
         record_stores(s, root);
         return "pd-stores";
     }
@@ -95,7 +95,8 @@ static void read_document(scan *s)
 {
     arena memory = {0};
     json_reader r = json_open(s->rest);
-    const char *kind = record_document(s, json_read_tree(&r, &memory));
+    const json_value *root = json_read_tree(&r, &memory);
+    const char *kind = record_document(s, root, r.problem != NULL);
     size_t length = r.problem ? r.problem_offset : (size_t)(r.at - r.begin);
     advance(s, MAX_OF(length, 1));
     if (kind && r.problem)
