@@ -175,13 +175,22 @@ static slice trim_slashes(slice path)
     return path;
 }
 
+static bool holds_secret_parameter(slice path)
+{
+    static const char *const names[] = {"access-key=", "access_key=", "session-token=", "session_token="};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (slice_find_nocase(path, names[i]) != NOT_FOUND)
+            return true;
+    return false;
+}
+
 status s3_address_parse(const char *url, environment_reader *environment, arena *memory, s3_address *out, error *err)
 {
     settings s = {slice_of(url), environment, memory};
     slice path = {0}, scheme = {0}, bucket = {0};
     (void)slice_split(&s.query, '?', &path);
     /* A URL whose ? was mistyped has its secrets in the path, so no message may quote it. */
-    if (slice_contains(path, "key=") || slice_contains(path, "token="))
+    if (holds_secret_parameter(path))
         return error_set(err, ST_USAGE,
                          "the parameters of an S3 URL must follow a ?, as in s3://bucket/prefix?name=value");
     if (!slice_split(&path, ':', &scheme) || !slice_take(&path, "//") || !slice_split(&path, '/', &bucket) ||

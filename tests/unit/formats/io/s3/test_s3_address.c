@@ -32,6 +32,7 @@ TEST(each_url_leads_where_br_would_go)
 {
     static const char *const cases[][2] = {
         {"s3://b", "https://s3.us-east-1.amazonaws.com/b/"},
+        {"s3://b/day_key=5", "https://s3.us-east-1.amazonaws.com/b/day_key=5/"},
         {"s3://b//x/y%20z/?region=cn-north-1", "https://s3.cn-north-1.amazonaws.com.cn/b/x/y z/"},
         {"s3://b/x?Force_Path_Style=false&region=r&region=later", "https://b.s3.r.amazonaws.com/x/"},
         {"s3://b/x?endpoint=http%3A%2F%2Fstore.example:9000/base/&unknown=1", "http://store.example:9000/base/b/x/"},
