@@ -131,28 +131,29 @@ static const char *keep_row(job_recorder *recorder, slice text)
     return case_excerpt(recorder->c, buf_slice(line));
 }
 
-static void add_detail(job_recorder *recorder, job_texts texts, uint32_t statement_count)
+static void add_detail(job_recorder *recorder, job_extras extras, uint32_t statement_count)
 {
     case_model *c = recorder->c;
     size_t *spent = text_spent(c);
     if (*spent >= TEXT_FOR_ALL_JOBS && !is_notable(last_job(recorder)))
         return;
-    job_detail_row detail = {.query_length = (uint32_t)texts.query.len,
+    job_detail_row detail = {.row_count = extras.row_count,
+                             .query_length = (uint32_t)extras.query.len,
                              .statement_count = statement_count,
-                             .error_code = (int32_t)texts.error_code};
+                             .error_code = (int32_t)extras.error_code};
     if (*spent < TEXT_FOR_NOTABLE_JOBS) {
-        detail.query = texts.query.len ? keep_query(recorder, texts.query) : NULL;
-        detail.error = texts.error.len ? case_excerpt(c, texts.error) : NULL;
-        detail.text = texts.text.len ? keep_row(recorder, texts.text) : NULL;
+        detail.query = extras.query.len ? keep_query(recorder, extras.query) : NULL;
+        detail.error = extras.error.len ? case_excerpt(c, extras.error) : NULL;
+        detail.text = extras.text.len ? keep_row(recorder, extras.text) : NULL;
         *spent += sizeof(detail) + slice_of(detail.query).len + slice_of(detail.error).len + slice_of(detail.text).len;
-    } else if (!texts.error_code && statement_count <= 1) {
+    } else if (!extras.error_code && statement_count <= 1) {
         return;
     }
     last_job(recorder)->detail = (uint32_t)job_detail_rows(c).count;
     *job_detail_add(c) = detail;
 }
 
-void recorder_add(job_recorder *recorder, uint64_t line, job_row job, job_texts texts)
+void recorder_add(job_recorder *recorder, uint64_t line, job_row job, job_extras extras)
 {
     history_export_row *export = history_export_edit(recorder->c, recorder->export);
     export->lowest_id = export->job_count++ ? MIN_OF(export->lowest_id, job.id) : job.id;
@@ -161,17 +162,17 @@ void recorder_add(job_recorder *recorder, uint64_t line, job_row job, job_texts 
     job.at = location_at_line(recorder->input, line);
     job.export = recorder->export;
     job.detail = job.first_name = NO_ROW;
-    texts.query = slice_trim(texts.query);
-    if (texts.query.len) {
-        job.flags |= JOB_HAS_QUERY | (slice_starts_with(texts.query, BR_QUERY_MARK) ? JOB_IS_FROM_BR : 0);
-        job.query_hash = job_query_hash(texts.query);
+    extras.query = slice_trim(extras.query);
+    if (extras.query.len) {
+        job.flags |= JOB_HAS_QUERY | (slice_starts_with(extras.query, BR_QUERY_MARK) ? JOB_IS_FROM_BR : 0);
+        job.query_hash = job_query_hash(extras.query);
     }
     *job_add(recorder->c) = job;
 
-    uint32_t statement_count = texts.query.len > 0;
+    uint32_t statement_count = extras.query.len > 0;
     if (query_adds_facts(&job))
-        statement_count = job_query_scan(texts.query, add_query_name, recorder).statement_count;
-    add_detail(recorder, texts, statement_count);
+        statement_count = job_query_scan(extras.query, add_query_name, recorder).statement_count;
+    add_detail(recorder, extras, statement_count);
 }
 
 static void add_tables(job_recorder *recorder, job_name_role role, const schema_objects *tables)
@@ -210,7 +211,6 @@ void recorder_add_json(job_recorder *recorder, uint64_t line, const job_record *
         .table_id = job->table_id,
         .info_table_id = job->table.id,
         .schema_version = job->schema_version,
-        .row_count = job->row_count,
         .created_ts = job->start_ts,
         .started_ts = job->real_start_ts,
         .finished_ts = job->finished_ts,
@@ -222,8 +222,10 @@ void recorder_add_json(job_recorder *recorder, uint64_t line, const job_record *
         .schema_state = (uint8_t)job->schema_state,
         .flags = job->database.id ? JOB_HAS_DB_INFO : 0,
     };
-    recorder_add(recorder, line, row,
-                 (job_texts){.query = job->query, .error = job->error, .error_code = job->error_code});
+    recorder_add(
+        recorder, line, row,
+        (job_extras){
+            .query = job->query, .error = job->error, .error_code = job->error_code, .row_count = job->row_count});
     add_tables(recorder, NAME_CARRIED, &job->tables);
     add_tables(recorder, NAME_RECOVERED, &job->recovered);
     if (!job->tables.count && job->table_name.len && !slice_equal_nocase(table, job->table_name))

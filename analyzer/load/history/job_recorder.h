@@ -18,8 +18,8 @@ typedef struct {
 /* What a job has beyond its row. Any of it may be empty. */
 typedef struct {
     slice query, text, error;
-    int64_t error_code;
-} job_texts;
+    int64_t error_code, row_count;
+} job_extras;
 
 job_recorder recorder_begin(loader *l, const char *path, uint64_t line, history_source source, unsigned fields);
 void recorder_set_extent(job_recorder *recorder, slice statement, statement_extent extent);
@@ -31,7 +31,7 @@ void recorder_flaw(job_recorder *recorder, uint64_t line, const char *format, ..
 const char *recorder_name(job_recorder *recorder, uint64_t line, slice name);
 
 /* Fills in the job's place, export, detail and query fields. The names that follow belong to it. */
-void recorder_add(job_recorder *recorder, uint64_t line, job_row job, job_texts texts);
+void recorder_add(job_recorder *recorder, uint64_t line, job_row job, job_extras extras);
 void recorder_add_name(job_recorder *recorder, job_name_role role, slice name, int64_t id);
 void recorder_add_json(job_recorder *recorder, uint64_t line, const job_record *job);
 

@@ -200,7 +200,6 @@ static void read_row(const result_context *result, const result_row *row)
         return;
     job.schema_id = number_of(r, SCHEMA_ID);
     job.table_id = number_of(r, TABLE_ID);
-    job.row_count = number_of(r, ROW_COUNT);
     read_kinds(r, &job);
     read_times(r, &job);
 
@@ -211,7 +210,8 @@ static void read_row(const result_context *result, const result_row *row)
     job.table = lists_tables ? NULL : recorder_name(&r->recorder, row->line, tables);
     if (lists_tables && (!tables.len || slice_ends_with(tables, "...") || slice_ends_with(tables, "…")))
         refuse_cell(r, TABLE_NAME, "does not list all tables of the job");
-    recorder_add(&r->recorder, row->line, job, (job_texts){.query = query, .text = row->text});
+    recorder_add(&r->recorder, row->line, job,
+                 (job_extras){.query = query, .text = row->text, .row_count = number_of(r, ROW_COUNT)});
     while (lists_tables && slice_split(&tables, ',', &name))
         recorder_add_name(&r->recorder, NAME_CARRIED, name, 0);
 }

@@ -27,13 +27,13 @@ static void read_row(const result_context *result, const result_row *row)
     job_row recorded = {.id = job.id,
                         .schema_id = job.schema_id,
                         .table_id = job.table_id,
-                        .row_count = job.row_count,
                         .created_ts = moment_to_tso(job.started),
                         .type = (uint8_t)job.type,
                         .state = (uint8_t)job.state,
                         .schema_state = (uint8_t)job.schema_state};
-    recorder_add(result->state, row->line, recorded,
-                 (job_texts){.text = row->text, .error = job.error, .error_code = job.error_code});
+    recorder_add(
+        result->state, row->line, recorded,
+        (job_extras){.text = row->text, .error = job.error, .error_code = job.error_code, .row_count = job.row_count});
 }
 
 static void end(const result_context *result, const result_end *ending)

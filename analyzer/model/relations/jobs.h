@@ -45,11 +45,11 @@ typedef enum {
     JOB_TIMES_LACK_ZONE = 8, /* they are the exporting session's wall clock, read as UTC */
 } job_flag;
 
-/* 128 bytes. */
+/* 120 bytes, a million times over. */
 typedef struct {
     int64_t id, schema_id, table_id;
     int64_t info_table_id; /* the table in its binlog info, or 0: the new id after a truncate */
-    int64_t schema_version, row_count;
+    int64_t schema_version;
     uint64_t created_ts, started_ts, finished_ts; /* TSOs, also where rows gave a date; 0 if unknown */
     uint64_t query_hash;                          /* job_query_hash(), where JOB_HAS_QUERY */
 
@@ -74,6 +74,7 @@ typedef struct {
     const char *query; /* its first JOB_QUERY_KEPT_BYTES, less secrets; or NULL */
     const char *error; /* or NULL */
     const char *text;  /* the row as written, less its padding; NULL for JSON */
+    int64_t row_count;
     uint32_t query_length, statement_count;
     int32_t error_code;
 } job_detail_row;
