@@ -83,7 +83,7 @@ static slice value_of(log_draft *draft, slice key)
     /* What is left of a cut number is another number. */
     if (!value || (value->is_cut && !value->is_quoted))
         return SLICE("");
-    return log_atom_text(value, &draft->scratch);
+    return value->is_quoted ? log_atom_text(value, &draft->scratch) : slice_trim(value->raw);
 }
 
 slice log_draft_value(log_draft *draft, const char *key)

@@ -25,7 +25,10 @@ static log_atom take_other_value(slice *text)
         else if (depth && (c == ']' || c == '}'))
             depth--;
     }
-    return (log_atom){slice_trim(slice_head(start, start.len - text->len)), .is_cut = !text->len};
+    slice value = slice_trim(slice_head(start, start.len - text->len));
+    if (slice_ends_with(value, ".0")) /* a whole number that went through a tool which has only floats */
+        value.len -= 2;
+    return (log_atom){value, .is_cut = !text->len};
 }
 
 static bool take_sign(slice *text, const char *sign)

@@ -59,7 +59,7 @@ static status refill(log_lines *lines, error *err)
         lines->window = SLICE("");
     } else if (!lines->separator) {
         (void)slice_take(&lines->window, "\xef\xbb\xbf");
-        bool is_old_mac = slice_find_byte(lines->window, '\n') == NOT_FOUND && slice_contains(lines->window, "]\r");
+        bool is_old_mac = slice_find_byte(lines->window, '\n') == NOT_FOUND && slice_contains(lines->window, "\r");
         lines->separator = is_old_mac ? '\r' : '\n';
     }
     return st;

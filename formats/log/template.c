@@ -8,10 +8,10 @@ static bool take_literal(slice *text, slice literal)
 {
     size_t at = 0;
     for (size_t i = 0; i < literal.len; i++) {
+        while (at < text->len && ascii_is_space(text->ptr[at]))
+            at++;
         if (literal.ptr[i] != ' ' && (at == text->len || text->ptr[at++] != literal.ptr[i]))
             return false;
-        while (literal.ptr[i] == ' ' && at < text->len && ascii_is_space(text->ptr[at]))
-            at++;
     }
     *text = slice_from(*text, at);
     return true;

@@ -1,6 +1,6 @@
 /*
  * Pulls values out of a sentence: "store {store} has no space left on device, available {available}, ".
- * A space stands for any white space, or none, since wrapping a line can lose it. A hole takes the least text that
+ * White space does not count, since wrapping a line can add or lose it. A hole takes the least text that
  * lets the rest match; a final one takes all up to the next part of the error. {#name} takes digits, {} is not kept.
  */
 #pragma once

@@ -48,6 +48,7 @@ def dashboard(line):
 LINE_FORMS = {
     "json": as_json,
     "json with spaces": lambda line: json.dumps(json.loads(as_json(line))),
+    "json with floats": lambda line: re.sub(r'(?<!\\)(":\d+)([,}])', r"\1.0\2", as_json(line)),
     "docker": docker,
     "json in docker": lambda line: docker(as_json(line)),
     "cri": cri,
@@ -131,8 +132,8 @@ class LogForms(TestCase):
 
     def test_an_error_that_the_terminal_wrapped(self):
         error = "Error: " + "outer part: " * 8 + "table already exists: d.a d.b : [BR:Restore:ErrTablesAlreadyExisted]x"
-        for width in range(60, 160, 3):
-            run = check("-", stdin="\n".join(pieces(error, width)) + "\n$ echo $?\n1\n")
+        for width, end in zip(range(60, 160, 3), "\n\r" * 20):
+            run = check("-", stdin=end.join([*pieces(error, width), "$ echo $?", "1"]))
             self.assertEqual((run.rules(), table_names(run.findings()[0])), ({"table-exists"}, {"d.a", "d.b"}), width)
 
     def test_a_record_inside_a_value_is_no_record(self):
