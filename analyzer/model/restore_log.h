@@ -14,7 +14,7 @@ typedef enum { RUN_UNFINISHED, RUN_SUCCEEDED, RUN_FAILED } run_ending;
 /* One start of BR. Any record may be NULL. */
 typedef struct {
     log_record_order records; /* BR's own, by time */
-    const log_record_row *banner, *console, *arguments, *ids, *summary;
+    const log_record_row *banner, *console, *arguments, *ids, *summary, *final_error;
     const log_record_row *first_cause; /* of its failure; in an unfinished run, an error that BR was retrying */
     const char *release;               /* as spelt */
     const char *subcommand;            /* full, db, table, point, raw or txn; NULL if unknown */

@@ -256,6 +256,13 @@ class FirstCause(TestCase):
             check("-", stdin=br_start() + self.retries + br_failure(5, "boom")).rules(), {"restore-failed"}
         )
 
+    def test_the_errors_of_two_runs_alone_are_both_reported(self):
+        errors = ("failed to validate checksum", TOO_LARGE)
+        console = "".join(f"Error: [BR:Common:ErrUnknown]{error}\n" for error in errors)
+        log = "".join(record(n * 600, "br failed", {"error": error}, "ERROR") for n, error in enumerate(errors))
+        for text in (console, log):
+            self.assertEqual(check("-", stdin=text).rules(), {"checksum-mismatch", "batch-restore-fails"})
+
     def test_a_signal_explains_the_cancellations(self):
         log = br_start() + record(1, "received signal to exit", {"signal": "interrupt"}, "WARN") + self.cancellation
         finding = check("-", stdin=log + br_failure(5, "context canceled")).finding("restore-failed")

@@ -68,6 +68,21 @@ class RecordedRestores(TestCase):
                         {job: (batch["db"], batch["tables"], batch["update_bytes"]) for job, batch in jobs.items()},
                     )
 
+    def test_the_split_tree_is_the_recorded_one(self):
+        def shape(batch, count):
+            size = {"rejected": "submit_bytes", "cancelled": "update_bytes"}.get(batch["outcome"])
+            return batch["depth"], count, batch["outcome"], batch["job"] or 0, batch[size] if size else 0
+
+        for folder, expected in RESTORES:
+            split_batches = [batch for batch in expected["batches"] if batch["depth"] or batch["outcome"] != "synced"]
+            if len(split_batches) > 1:
+                observed = check(*logs_of(folder)).finding("batch-split")["data"]["batches"]
+                self.assertEqual(
+                    sorted(shape(batch, batch["table_count"]) for batch in observed),
+                    sorted(shape(batch, len(batch["tables"])) for batch in split_batches),
+                    folder.name,
+                )
+
     def test_the_backup_gives_the_ids_that_the_target_had(self):
         for folder, expected in RESTORES:
             if expected["lost"]:

@@ -164,6 +164,28 @@ static void report_hang(const restore_log *log, result *out, const job_selection
     vec_free(&jobs);
 }
 
+static void put_size(json_writer *w, const char *key, int64_t bytes)
+{
+    json_put_known_int(w, key, bytes == BATCH_NOT_WRITTEN ? 0 : bytes);
+}
+
+static void put_tree(const restore_log *log, json_writer *w)
+{
+    json_begin_array(w, NULL);
+    FOR_EACH(node, log->tree) {
+        json_begin_object(w, NULL);
+        json_put_text(w, "db", node->db);
+        json_put_known_int(w, "table_count", node->attempt.count);
+        json_put_int(w, "depth", node->attempt.depth);
+        put_size(w, "submit_bytes", node->attempt.submit_bytes);
+        put_size(w, "update_bytes", node->attempt.update_bytes);
+        json_put_text(w, "outcome", batch_outcome_name(node->attempt.outcome));
+        json_put_known_int(w, "job", node->job_id);
+        json_end_object(w);
+    }
+    json_end_array(w);
+}
+
 static void report_splits(const case_model *c, const restore_log *log, result *out)
 {
     log_record_order splits = {0};
@@ -176,6 +198,7 @@ static void report_splits(const case_model *c, const restore_log *log, result *o
                              "BR split a batch of tables that was too large for one DDL job, %s.",
                              splits.count == 1 ? "once" : human_count(splits.count, "time").text);
     json_put_int(finding_data(f, "splits"), NULL, (int64_t)splits.count);
+    put_tree(log, finding_data(f, "batches"));
     FOR_EACH(split, splits)
         cite(f, *split);
     finding_advise(f, "Harmless in itself.");

@@ -37,13 +37,25 @@ static bool is_interim_summary(const case_model *c, const restore_run *run, cons
            slice_starts_with_nocase(slice_of(log_record_text(c, summary, "task")), "full");
 }
 
+/* BR repeats its final error, so with only the errors given, another one is what shows another run. */
+static bool is_of_a_later_run(const case_model *c, const log_record_row *final_error, const log_record_row *record)
+{
+    if (record->has_time && final_error->has_time && record->when - final_error->when > AFTERMATH)
+        return true;
+    return log_record_is(record, "br.final-error") && record->at.input == final_error->at.input &&
+           (log_record_text(c, record, "rule") != log_record_text(c, final_error, "rule") ||
+            log_record_text(c, record, "code") != log_record_text(c, final_error, "code"));
+}
+
 static bool has_room_for(const case_model *c, const restore_run *run, const log_record_row *record)
 {
     /* The console's first line either has the run's starting time, or has taken that of its summary. */
     if (log_record_is(record, "br.console"))
         return !run->console && (!run->summary || record->when <= run->summary->when) &&
                (!log_record_number(c, record, "is-dated") || record->when - run->started <= START_UP);
-    if (!run->summary)
+    if (run->final_error && is_of_a_later_run(c, run->final_error, record))
+        return false;
+    if (!run->summary || (is_last_word(record) && log_record_is(run->summary, "br.failed") && !run->final_error))
         return true;
     if (is_summary(record))
         return !text_equal(log_record_text(c, record, "task"), log_record_text(c, run->summary, "task")) &&
@@ -115,6 +127,8 @@ static void add_record(const case_model *c, restore_run *run, const log_record_r
         run->console = record;
     else if (log_record_is(record, "br.arguments"))
         read_command(c, run, record);
+    else if (log_record_is(record, "br.final-error"))
+        run->final_error = record;
     else if (log_record_is(record, "br.ids"))
         run->ids = record;
     else if (log_record_is(record, "br.table-created"))
@@ -197,7 +211,7 @@ static bool lacks_its_head(const restore_run *run)
 static void settle_ending(const case_model *c, restore_run *run)
 {
     run->lacks_lines = lacks_its_head(run);
-    if (run->summary && log_record_is(run->summary, "br.succeeded") && !run_last_record(run, "br.final-error"))
+    if (run->summary && log_record_is(run->summary, "br.succeeded") && !run->final_error)
         run->ending = RUN_SUCCEEDED;
     else
         find_first_cause(c, run);
