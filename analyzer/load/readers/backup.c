@@ -2,8 +2,6 @@
 #include "analyzer/load/backup/log.h"
 #include "analyzer/load/backup/snapshot.h"
 
-#include <malloc.h>
-
 static int bid_on_root(const input_file *file, slice head)
 {
     return meta_is_root(head, &file->options->key) ? BID_SURE : BID_NONE;
@@ -23,7 +21,6 @@ static status load_backups(loader *l, error *err)
             error_wrap(err, st, "reading the backup %s", input_at(l->c, site->input)->path);
     }
     sites_forget_listing(sites);
-    malloc_trim(0); /* the worker threads' heaps would keep what loading has freed */
     return st;
 }
 
