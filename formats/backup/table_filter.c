@@ -73,11 +73,11 @@ static size_t find_closing(slice text)
     char delimiter = text.ptr[0];
     size_t fallback = 0;
     for (size_t i = 1; i < text.len; i++) {
-        char next = i + 1 < text.len ? text.ptr[i + 1] : '\0';
+        bool precedes_delimiter = i + 1 < text.len && text.ptr[i + 1] == delimiter;
         if (delimiter == '/' && text.ptr[i] == '\\') {
-            fallback = next == '/' ? i + 1 : fallback;
+            fallback = precedes_delimiter ? i + 1 : fallback;
             i++;
-        } else if (text.ptr[i] == delimiter && delimiter != '/' && next == delimiter) {
+        } else if (text.ptr[i] == delimiter && delimiter != '/' && precedes_delimiter) {
             fallback = i++;
         } else if (text.ptr[i] == delimiter) {
             return i;

@@ -12,11 +12,11 @@ static const char *const predictions[] = {"pitr-gap", "pitr-out-of-range", "pitr
 static point_restore choose_restore(const case_model *c)
 {
     point_restore best = {0};
-    int best_rank = -1;
+    int best_rank = 0;
     FOR_EACH(log, log_backup_rows(c)) {
         point_restore restore = point_restore_of(c, log);
         int rank = 2 * backup_is_named_by_command(c, backup_at(c, log->backup)) + pitr_check_range(c, &restore, NULL);
-        if (rank > best_rank || (rank == best_rank && log->max_ts > best.log->max_ts)) {
+        if (!best.log || rank > best_rank || (rank == best_rank && log->max_ts > best.log->max_ts)) {
             best = restore;
             best_rank = rank;
         }
