@@ -123,7 +123,7 @@ static status check_operand_count(const arguments *args, error *err)
         fewest += !is_optional;
         most = slice_contains(word, "...") || most == SIZE_MAX ? SIZE_MAX : most + 1;
     }
-    if (args->operands.count < fewest)
+    if (args->operands.count < fewest && !argument_text(args, "downstream"))
         return error_set(err, ST_USAGE, "%s needs %s; see brlint %s --help", cmd->name, cmd->operands, cmd->name);
     if (args->operands.count > most)
         return error_set(err, ST_USAGE, "unexpected argument \"%s\"; usage: brlint %s %s", args->operands.items[most],

@@ -57,6 +57,7 @@ static void drop_findings_of_other_rules(result *out)
             finding_free(*f);
     }
     out->findings.count = kept;
+    out->assumptions.count = 0; /* they were made for the other rules */
 }
 
 void rules_run(const case_model *c, const char *const *groups, result *out)

@@ -28,5 +28,7 @@
 /* Makes room for item number `count`, and zeroes it. */
 void *vec_make_room(void *items, size_t count, size_t *capacity, size_t item_size) __attribute__((returns_nonnull));
 
+typedef int item_comparison(const void *, const void *);
+
 /* qsort that accepts an empty array. Not stable: break ties in `compare`. */
-void sort_array(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *));
+void sort_array(void *items, size_t count, size_t item_size, item_comparison *compare);
