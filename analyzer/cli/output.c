@@ -1,6 +1,7 @@
 #include "analyzer/cli/output.h"
 
 #include "analyzer/cli/progress_bar.h"
+#include "analyzer/load/own_output.h"
 #include "formats/base/buf.h"
 #include "formats/base/memory.h"
 #include "formats/io/storage_url.h"
@@ -76,18 +77,32 @@ static char *resolve(const char *path)
     return resolved;
 }
 
-/* The input itself, or a file that exists below it. A new file in an input folder harms nothing. */
+static bool is_earlier_output(const char *path)
+{
+    enum { HEAD = 4096 };
+    error err;
+    slice head;
+    stream *file = NULL;
+    bool is_ours = stream_open_file(path, &file, &err) == ST_OK && stream_peek(file, HEAD, &head, &err) == ST_OK &&
+                   (is_own_report(head) || is_case_file(head));
+    stream_close(file);
+    return is_ours;
+}
+
+/* The input itself, or a file below it. A new file in an input folder harms nothing, nor does replacing our own. */
 static bool would_overwrite(const char *input, const char *resolved)
 {
     arena memory = {0};
     const char *local = storage_local_path(input, &memory);
     char *real = local ? realpath(local, NULL) : NULL;
     arena_free(&memory);
+
     slice rest = slice_of(resolved);
-    bool overwrites =
-        real && slice_take(&rest, real) && (rest.len == 0 || (rest.ptr[0] == '/' && access(resolved, F_OK) == 0));
+    bool has_prefix = real && slice_take(&rest, real);
     free(real);
-    return overwrites;
+    if (has_prefix && slice_starts_with(rest, "/"))
+        return access(resolved, F_OK) == 0 && !is_earlier_output(resolved);
+    return has_prefix && rest.len == 0;
 }
 
 static status refuse_inputs(const arguments *args, const output *out, error *err)

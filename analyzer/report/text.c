@@ -9,7 +9,7 @@ enum { LABEL_COLUMN = 2, VALUE_COLUMN = 12, NOTE_NAMES = 3, NOTE_EVIDENCE_LINES 
 /* How much of each list is shown. */
 typedef struct {
     size_t findings, names, evidence_lines, evidence_bytes, commands, rule_ids;
-    bool shortens_notes;
+    bool is_brief;
 } portions;
 
 typedef struct {
@@ -100,7 +100,7 @@ static void put_finding(text_report *t, const finding *f)
     page_line(t->page, 0, STYLE_PLAIN, " (%s)", standing(&t->line, f));
     page_wrap(t->page, LABEL_COLUMN, STYLE_PLAIN, "%s", f->message);
 
-    bool is_brief_note = f->severity == SEV_NOTE && t->most.shortens_notes;
+    bool is_brief_note = f->severity == SEV_NOTE && t->most.is_brief;
     if (f->tables.count) {
         put_label(t, plural(f->tables.count, "Table", "Tables"));
         page_wrap(t->page, VALUE_COLUMN, STYLE_PLAIN, "%s",
@@ -142,12 +142,19 @@ static void put_omissions(text_report *t)
 
     page_newline(t->page);
     page_line(t->page, 0, STYLE_BOLD, "Not checked");
+    size_t inapplicable = 0;
     FOR_EACH(checked, t->r->checks) {
-        const char *rules = rules_skipped_with(&t->line, t->r, checked, t->most.rule_ids);
-        if (!rules)
-            continue;
+        if (checked->state == CHECK_INAPPLICABLE && t->most.is_brief) {
+            inapplicable++;
+        } else if (rules_skipped_with(&t->line, t->r, checked, t->most.rule_ids)) {
+            put_label(t, "-");
+            page_wrap(t->page, LABEL_COLUMN + 2, STYLE_PLAIN, "%s: %s", buf_text(&t->line), checked->reason);
+        }
+    }
+    if (inapplicable) {
         put_label(t, "-");
-        page_wrap(t->page, LABEL_COLUMN + 2, STYLE_PLAIN, "%s: %s", rules, checked->reason);
+        page_line(t->page, LABEL_COLUMN + 2, STYLE_PLAIN, "%s that cannot apply to this run (--verbose says why)",
+                  human_count(inapplicable, "check").text);
     }
     FOR_EACH(folder, folders) {
         put_label(t, "-");
@@ -164,7 +171,7 @@ void report_text(const result *r, bool is_verbose, page *p)
                                    .evidence_bytes = 160,
                                    .commands = 5,
                                    .rule_ids = 1,
-                                   .shortens_notes = true};
+                                   .is_brief = true};
     static const portions all = {SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX};
     text_report t = {.page = p, .r = r, .most = is_verbose ? all : brief};
 

@@ -15,7 +15,8 @@ const char *tally(buf *scratch, const result *r)
     scratch->len = 0;
     for (int level = SEV_ERROR; level >= SEV_NOTE; level--)
         if (by_severity[level])
-            buf_printf(scratch, "%s%s", scratch->len ? ", " : "", human_count(by_severity[level], severity_name((severity)level)).text);
+            buf_printf(scratch, "%s%s", scratch->len ? ", " : "",
+                       human_count(by_severity[level], severity_name((severity)level)).text);
     if (waived)
         buf_printf(scratch, " (%s not counted)", human_number(waived).text);
 
@@ -25,7 +26,8 @@ const char *tally(buf *scratch, const result *r)
         passed += checked->state == CHECK_PASSED;
         skipped += check_is_skipped(checked);
     }
-    buf_printf(scratch, "%s. %s passed, %zu skipped.", r->findings.count ? "" : "nothing found", human_count(passed, "check").text, skipped);
+    buf_printf(scratch, "%s. %s passed, %zu skipped.", r->findings.count ? "" : "nothing found",
+               human_count(passed, "check").text, skipped);
     return buf_text(scratch);
 }
 
@@ -95,7 +97,8 @@ const char *rules_skipped_with(buf *scratch, const result *r, const check *check
     scratch->len = 0;
     size_t count = 0;
     FOR_EACH(other, r->checks) {
-        if (!check_is_skipped(other) || !text_equal(other->reason, checked->reason))
+        if (!check_is_skipped(other) || !text_equal(other->reason, checked->reason) ||
+            (other->state == CHECK_INAPPLICABLE) != (checked->state == CHECK_INAPPLICABLE))
             continue;
         if (count == 0 && other != checked)
             return NULL;
@@ -111,7 +114,8 @@ const char *event_line(buf *scratch, const event_row *event)
     scratch->len = 0;
     buf_put_text(scratch, event->text);
     if (event->folded)
-        buf_printf(scratch, " (and %s more like it%s", human_number(event->folded).text, has_duration ? ", over " : ")");
+        buf_printf(scratch, " (and %s more like it%s", human_number(event->folded).text,
+                   has_duration ? ", over " : ")");
     if (has_duration)
         buf_printf(scratch, "%s%s)", event->folded ? "" : " (", human_duration(event->until - event->when).text);
     return buf_text(scratch);

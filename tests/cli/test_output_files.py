@@ -7,7 +7,7 @@ import shutil
 import signal
 import subprocess
 
-from harness import BRLINT, ENVIRONMENT, RECORDED, TestCase, brlint
+from harness import BRLINT, ENVIRONMENT, RECORDED, TestCase, brlint, check
 
 INCIDENT = RECORDED / "backups/incident.tar.zst"
 
@@ -36,6 +36,18 @@ class OutputFiles(TestCase):
             with self.subTest(words):
                 self.assertEqual(brlint("check", *words, cwd=self.folder).code, 2)
         self.assertEqual((backup / "backupmeta").read_bytes(), before)
+
+    def test_reports_saved_beside_their_inputs_are_not_read_back_and_may_be_replaced(self):
+        shutil.copy(RECORDED / "restores/incident-v6.5.2/tidb.log.zst", self.folder)
+        for form in ("text", "json", "junit", "sarif", "html") * 2:
+            self.assertEqual(
+                brlint("check", ".", "--format", form, "-o", form, "--case", "case.db", cwd=self.folder).code, 1
+            )
+        run = check(self.folder)
+        self.assertEqual(
+            ([item["kind"] for item in run.json["inputs"]], run.json["files_passed_over"]), (["tidb-log"], 6)
+        )
+        self.assertIn("not an input", brlint("check", self.folder / "json").stderr)
 
     def test_a_full_disk_leaves_the_earlier_file(self):
         for option in ("-o", "--case"):

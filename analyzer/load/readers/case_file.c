@@ -1,4 +1,5 @@
 /* Reads back the rows that a case file's own inputs gave. The rules then run on them afresh. */
+#include "analyzer/load/own_output.h"
 #include "analyzer/load/reader.h"
 #include "analyzer/model/case_format.h"
 #include "formats/base/memory.h"
@@ -6,7 +7,7 @@
 #include <sqlite3.h>
 
 /* A case file on a pipe or in an archive is held in memory, since nothing is unpacked to disk. */
-enum { LARGEST_STREAMED_CASE = 1 << 30, APPLICATION_ID_OFFSET = 68, USER_VERSION_OFFSET = 60 };
+enum { LARGEST_STREAMED_CASE = 1 << 30, HEADER_BYTES = 100, USER_VERSION_OFFSET = 60 };
 
 typedef struct {
     const relation *kind;
@@ -21,19 +22,10 @@ typedef struct {
     VEC(saved_relation) relations;
 } case_reader;
 
-static int64_t header_number(slice head, size_t offset)
-{
-    int64_t number = 0;
-    for (size_t i = offset; i < offset + 4 && i < head.len; i++)
-        number = number << 8 | (uint8_t)head.ptr[i];
-    return number;
-}
-
 static int bid_for_case(const input_file *file, slice head)
 {
     (void)file;
-    bool is_case = slice_starts_with(head, "SQLite format 3") && header_number(head, APPLICATION_ID_OFFSET) == CASE_APPLICATION_ID;
-    return is_case ? BID_SURE : BID_NONE;
+    return is_case_file(head) ? BID_SURE : BID_NONE;
 }
 
 static status damaged(const case_reader *r, error *err)
@@ -43,7 +35,8 @@ static status damaged(const case_reader *r, error *err)
 
 static status too_new(const char *what, const char *name, error *err)
 {
-    return error_set(err, ST_USAGE, "the case file has %s%s, which this release does not know; use a newer brlint", what, name);
+    return error_set(err, ST_USAGE, "the case file has %s%s, which this release does not know; use a newer brlint",
+                     what, name);
 }
 
 static cell cell_of(sqlite3_stmt *query, int position)
@@ -67,12 +60,15 @@ static status list_relations(case_reader *r, error *err)
 {
     sqlite3_stmt *query = NULL;
     status st = ST_OK;
-    int code = sqlite3_prepare_v2(r->db, "SELECT name, loaded_rows, digest FROM relations WHERE loaded_rows > 0", -1, &query, NULL);
+    int code = sqlite3_prepare_v2(r->db, "SELECT name, loaded_rows, digest FROM relations WHERE loaded_rows > 0", -1,
+                                  &query, NULL);
     while (st == ST_OK && query && (code = sqlite3_step(query)) == SQLITE_ROW) {
         slice name = cell_of(query, 0).text;
         const relation *kind = relation_named(name);
         if (kind)
-            *vec_push(&r->relations) = (saved_relation){kind, cell_of(query, 1).number, (uint64_t)cell_of(query, 2).number, (uint32_t)relation_rows(r->c, kind)->count};
+            *vec_push(&r->relations) =
+                (saved_relation){kind, cell_of(query, 1).number, (uint64_t)cell_of(query, 2).number,
+                                 (uint32_t)relation_rows(r->c, kind)->count};
         else
             st = too_new("the table ", case_intern(r->c, name), err);
     }
@@ -100,7 +96,8 @@ static column_plan plan_column(const case_reader *r, const relation *kind, const
     return plan;
 }
 
-static bool read_row(case_reader *r, const relation *kind, sqlite3_stmt *query, const column_plan *plans, uint64_t *digest)
+static bool read_row(case_reader *r, const relation *kind, sqlite3_stmt *query, const column_plan *plans,
+                     uint64_t *digest)
 {
     void *row = relation_add(r->c, kind);
     for (const column *field = kind->columns; field->name; field++)
@@ -119,7 +116,8 @@ static bool read_row(case_reader *r, const relation *kind, sqlite3_stmt *query, 
     return true;
 }
 
-static status read_rows(case_reader *r, const saved_relation *saved, sqlite3_stmt *query, const column_plan *plans, error *err)
+static status read_rows(case_reader *r, const saved_relation *saved, sqlite3_stmt *query, const column_plan *plans,
+                        error *err)
 {
     uint64_t digest = 0;
     bool fits = true;
@@ -130,7 +128,8 @@ static status read_rows(case_reader *r, const saved_relation *saved, sqlite3_stm
         fits = code == SQLITE_ROW && read_row(r, saved->kind, query, plans, &digest);
     }
     if (!fits || digest != saved->digest)
-        return error_set(err, ST_USAGE, "the case file's table %s was changed or damaged after it was saved", saved->kind->name);
+        return error_set(err, ST_USAGE, "the case file's table %s was changed or damaged after it was saved",
+                         saved->kind->name);
     return ST_OK;
 }
 
@@ -180,7 +179,8 @@ static status open_in_memory(case_reader *r, stream *content, buf *image, error 
         memory_exhausted();
     status st = stream_read_all(content, LARGEST_STREAMED_CASE, image, err);
     sqlite3_int64 size = (sqlite3_int64)image->len;
-    if (st == ST_OK && sqlite3_deserialize(r->db, "main", (unsigned char *)image->ptr, size, size, SQLITE_DESERIALIZE_READONLY) != SQLITE_OK)
+    if (st == ST_OK && sqlite3_deserialize(r->db, "main", (unsigned char *)image->ptr, size, size,
+                                           SQLITE_DESERIALIZE_READONLY) != SQLITE_OK)
         st = damaged(r, err);
     return st;
 }
@@ -188,8 +188,8 @@ static status open_in_memory(case_reader *r, stream *content, buf *image, error 
 static status load_case(loader *l, const input_file *file, stream *content, error *err)
 {
     slice head;
-    status st = stream_peek(content, APPLICATION_ID_OFFSET, &head, err);
-    if (st == ST_OK && header_number(head, USER_VERSION_OFFSET) > CASE_FORMAT_VERSION)
+    status st = stream_peek(content, HEADER_BYTES, &head, err);
+    if (st == ST_OK && sqlite_header_number(head, USER_VERSION_OFFSET) > CASE_FORMAT_VERSION)
         st = too_new("a format version", "", err);
     if (st == ST_OK && l->options.is_downstream)
         st = error_set(err, ST_USAGE, "a case file cannot be given as --downstream");
