@@ -132,7 +132,7 @@ class LogForms(TestCase):
 
     def test_an_error_that_the_terminal_wrapped(self):
         error = "Error: " + "outer part: " * 8 + "table already exists: d.a d.b : [BR:Restore:ErrTablesAlreadyExisted]x"
-        for width, end in zip(range(60, 160, 3), "\n\r" * 20):
+        for width, end in zip(range(60, 160, 3), "\n\r" * 17, strict=True):
             run = check("-", stdin=end.join([*pieces(error, width), "$ echo $?", "1"]))
             self.assertEqual((run.rules(), table_names(run.findings()[0])), ({"table-exists"}, {"d.a", "d.b"}), width)
 

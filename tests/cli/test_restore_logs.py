@@ -253,7 +253,7 @@ class SyntheticRestores(TestCase):
 
     def test_runs_in_one_file_keep_their_own_jobs_releases_and_options(self):
         names = ("one-huge-table-v8.5.3", "small-v6.5.2-low-limit", "incident-v6.5.1", "features-v6.5.2")
-        run = self.run_on(*("".join(logs) for logs in zip(*map(recorded_logs, names))))
+        run = self.run_on(*("".join(logs) for logs in zip(*map(recorded_logs, names), strict=True)))
         self.assertEqual(
             [(restore["br"], restore["outcome"], restore["tables_created"]) for restore in run.json["restores"]],
             [("v6.5.1", "failed", None), ("v6.5.2", "succeeded", 41), ("v8.5.3", "failed", None)]

@@ -244,11 +244,12 @@ void failures_report(const case_model *c, const restore_log *log, result *out)
         failure why = gather(c, run);
         const char *cause = why.text->summary || !text_of(&why, "innermost") ? "" : text_of(&why, "innermost");
         int64_t key = (int64_t)hash_pair(slice_hash(slice_of(why.text->rule)), slice_hash(slice_of(cause)));
-        if (id_map_get(&places, key) == NO_ROW) {
-            id_map_set(&places, key, (uint32_t)found.count);
-            *vec_push(&found) = (reported){describe(&why, cause, out), 0, later_run_succeeded};
+        uint32_t place = id_map_get(&places, key);
+        reported *same = place < found.count ? &found.items[place] : vec_push(&found);
+        if (!same->f) {
+            *same = (reported){describe(&why, cause, out), 0, later_run_succeeded};
+            id_map_set(&places, key, (uint32_t)found.count - 1);
         }
-        reported *same = &found.items[id_map_get(&places, key)];
         same->runs++;
         cite(&why, same->f);
         vec_free(&why.records);

@@ -12,7 +12,7 @@ static bool lacks_a_file(const case_model *c, const restore_run *run, uint64_t t
     FOR_EACH(next, run->records) {
         const log_record_row *record = *next;
         if (log_record_is(record, "br.slice"))
-            tables = MAX_OF(tables, log_record_tso(c, record, "end"));
+            tables = MAX_OF(tables, (uint64_t)log_record_number(c, record, "end"));
         if (!record->has_time || (record == run->summary && run->console))
             continue;
         has_several_files |= first_file != NO_ROW && record->at.input != first_file;

@@ -35,8 +35,8 @@ typedef struct {
     uint32_t job_count;
     bool owner_commits; /* a job that is too large creates its tables, so its halves create nothing */
     bool is_whole;      /* the jobs account for the batch to its end */
-    bool may_skip; /* a node may have no job in the evidence */
-    bool may_shrink; /* a job may lack those of its node's tables that existed before the restore */
+    bool may_skip;      /* a node may have no job in the evidence */
+    bool may_shrink;    /* a job may lack those of its node's tables that existed before the restore */
 
     /* Whether the node can have been refused at submit just before job number `job`, or else can have been sent. */
     bool (*allows)(const void *context, uint32_t job, table_span node, bool is_refused);

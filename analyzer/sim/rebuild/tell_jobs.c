@@ -130,7 +130,7 @@ void tell_jobs(case_model *c, const restore_log *log)
         if (job->latest && (job->outcome != LOGGED_OPEN || !log->outcomes_were_counted))
             tell_job(c, log, job);
     FOR_EACH(split, log->unexplained_splits) {
-        uint64_t count = log_record_tso(c, *split, "tables");
+        uint64_t count = (uint64_t)log_record_number(c, *split, "tables");
         story_add(c, event_for(*split, "batch-split", TONE_PLAIN, 0),
                   count == 1 ? "cannot split a batch of %s" : "splits a batch of %s", human_count(count, "table").text);
     }

@@ -88,7 +88,8 @@ static void tell_phase(case_model *c, const restore_run *run, const phase *p)
     if (text_equal(p->kind, "create-tables") && run->tables_created)
         story_add(c, event, "creates %s", human_count(run->tables_created, "table").text);
     else if (log_record_text(c, first, "databases"))
-        story_add(c, event, "%s: %s", p->text, human_count(log_record_tso(c, first, "databases"), "database").text);
+        story_add(c, event, "%s: %s", p->text,
+                  human_count((uint64_t)log_record_number(c, first, "databases"), "database").text);
     else
         story_add(c, event, "%s", p->text);
 }
