@@ -89,11 +89,10 @@ class Recordings(RestoreCase):
 class ManyBlockers(RestoreCase):
     def arguments(self):
         tables = [
-            table("shop.t", files=[(1 << 40, 1, 1, 1)]),
+            table("shop.ints", files=[(1 << 40, 1, 1, 1)]),
             table("shop.wide", indexes=[index(f"k{n}") for n in range(65)]),
         ]
-        answers = facts.cluster_after("features-v6.5.2", fresh=True)
-        answers |= {"tables": facts.tables("shop.t"), "settings": facts.settings("False")}
+        answers = facts.cluster_after("features-v6.5.2") | {"settings": facts.settings("False")}
         paths = self.inputs(tables, {"release": "v6.5.2"}, [facts.run_script(answers), log_status("pitr")])
         return *paths, "--restore", "br restore full"
 

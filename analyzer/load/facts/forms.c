@@ -119,7 +119,8 @@ static const char *count_of(const form_row *row, size_t column, const char *name
 {
     if (cell_is_null(row->cells[column]))
         return NULL;
-    return case_intern(row->c, slice_of(arena_printf(&row->c->memory, "%lld", (long long)number_of(row, column, name))));
+    return case_intern(row->c,
+                       slice_of(arena_printf(&row->c->memory, "%lld", (long long)number_of(row, column, name))));
 }
 
 static void record_policy(const form_row *row)
@@ -162,8 +163,10 @@ static void record_server(const form_row *row)
 static void record_store(const form_row *row)
 {
     slice labels = row->cells[4];
-    if (!cell_is_null(labels) && !slice_is_nocase(labels, "null") && !(slice_starts_with(labels, "[") && slice_ends_with(labels, "]")))
-        input_report_problem(row->c, row->at, NULL, "LABEL is not a whole JSON list, so TiFlash cannot be told from TiKV");
+    if (!cell_is_null(labels) && !slice_is_nocase(labels, "null") &&
+        !(slice_starts_with(labels, "[") && slice_ends_with(labels, "]")))
+        input_report_problem(row->c, row->at, NULL,
+                             "LABEL is not a whole JSON list, so TiFlash cannot be told from TiKV");
     bool is_tiflash = slice_contains(labels, "engine") && slice_contains(labels, "tiflash");
     cluster_node_row node = {.at = row->at, .topic = TOPIC_STORES, .role = is_tiflash ? NODE_TIFLASH : NODE_TIKV};
     node_set_free_space(&node, row->cells[2]);
@@ -176,7 +179,9 @@ static void record_drainer(const form_row *row)
     if (slice_find_nocase(row->statement, "pump") != NOT_FOUND)
         return;
     cluster_node_row node = {.at = row->at, .topic = TOPIC_DRAINERS, .role = NODE_DRAINER};
-    node.checkpoint_ts = (uint64_t)number_of(row, 2, "Max_Commit_Ts");
+    /* A real TSO often ends in 000, which in an id would be a sign of rounding. */
+    if (!slice_to_u64(row->cells[2], &node.checkpoint_ts))
+        node.checkpoint_ts = (uint64_t)number_of(row, 2, "Max_Commit_Ts");
     record_node(row->c, node, row->cells[0], row->cells[1], SLICE(""));
 }
 
@@ -187,7 +192,9 @@ const fact_form fact_forms[] = {
     {{"variable_name", "variable_value|value"}, 2, 2, .record = record_variable},
     {{"VARIABLE_VALUE"}, 1, 1, .record = record_lone_value},
     {{"table_name", "column_type|data_type", "column_name", "column_type", "is_nullable", "collation_name",
-      "table_schema"}, 2, 6,
+      "table_schema"},
+     2,
+     6,
      .record = record_column},
     {{"replica_count", "table_name", "table_schema", "table_id"},
      2,
