@@ -69,8 +69,6 @@ static bool skip_empty_lines(toml_cursor *t)
 
 static bool expect(toml_cursor *t, const char *mark, const char *cause)
 {
-    if (slice_starts_with(t->rest, "\xc2\xa0"))
-        cause = "a no-break space, as in text copied from a web page; type a plain space";
     return slice_take(&t->rest, mark) || toml_fail(t, cause);
 }
 
@@ -85,7 +83,7 @@ static bool take_key_part(toml_cursor *t, slice *key)
         *key = (slice){arena_copy(t->memory, slice_head(t->rest, length)), length};
         t->rest = slice_from(t->rest, length);
     } else if (!slice_starts_with(t->rest, "\"") && !slice_starts_with(t->rest, "'")) {
-        return expect(t, "\"", "a key is expected");
+        return toml_fail(t, "a key is expected");
     } else if (!toml_take_string(t, false, key)) {
         return false;
     }
@@ -219,7 +217,7 @@ status toml_parse(slice text, arena *memory, const toml_value **root, error *err
         }
         if ((is_header ? take_header(&p, &table, &depth) : take_pair(&p, table, depth)) && skip_comment(&p.t) &&
             p.t.rest.len && !toml_take_line_end(&p.t))
-            expect(&p.t, "\n", "the line goes on after its value");
+            toml_fail(&p.t, "the line goes on after its value");
     }
     buf_free(&p.t.scratch);
     vec_free(&p.members);

@@ -7,6 +7,12 @@
 
 bool toml_fail(toml_cursor *t, const char *cause)
 {
+    if (slice_starts_with(t->rest, "\xc2\xa0"))
+        cause = "a no-break space, as in text copied from a web page; type a plain space";
+    else if (slice_starts_with(t->rest, "\r") && !slice_starts_with(t->rest, "\r\n"))
+        cause = "a line ends in CR alone; save the file with LF or CRLF";
+    else if (slice_starts_with(t->rest, "```"))
+        cause = "a Markdown code fence; remove it";
     if (t->st == ST_OK)
         t->st = error_set(t->err, ST_CORRUPT, "line %u: %s", t->line, cause);
     return false;

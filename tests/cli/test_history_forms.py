@@ -218,6 +218,10 @@ class WholeJobs(HistoryTest):
             [("renamed-from", "b"), ("renamed-to", "c"), ("submitted", "b")],
         )
 
+    def test_a_flashback_keeps_the_tables_that_it_brought_back(self):
+        reading = self.read(RECORDED / "replay" / "flashback-database" / "history.json.zst")
+        self.assertEqual(reading.rows("SELECT role, table_name, table_id FROM job_names"), [("recovered", "a", 82)])
+
     def test_a_cancelled_batch_keeps_its_error_and_the_names_in_its_query(self):
         reading = self.read(EXPORTS / "ddl-history.json.zst")
         self.assertEqual(

@@ -82,7 +82,7 @@ class Toml(TestCase):
 
     def test_an_error_names_its_line_and_cause(self):
         self.assertEqual(
-            self.parse('a = """\n\n"""\na = 2', "\n[t]\nx = mysql", "k\u00a0= 1", "a = " + "[" * 100000, b"\n# \xff"),
+            self.parse('a = """\n\n"""\na = 2', "\n[t]\nx = mysql", "k =\u00a01", "a = " + "[" * 100000, b"\n# \xff"),
             [
                 "line 4: the key is defined twice",
                 "line 3: the value is no number, date or boolean; a string needs quotes",
