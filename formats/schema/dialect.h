@@ -60,7 +60,8 @@ typedef uint64_t dialect;
     X(SHOW_SKIPS_EMPTY_PARTITION_COLUMNS) \
     X(SHOW_ESCAPES_PARTITION_VALUES) \
     X(SHOW_KEY_PARTITIONS) \
-    X(SHOW_DEFAULT_LIST_PARTITION)
+    X(SHOW_DEFAULT_LIST_PARTITION) \
+    X(SHOW_KNOWS_UNICODE_15)
 
 enum {
     DIALECT_KEEP_TIFLASH = 1,   /* the target has TiFlash stores for the table's replicas */

@@ -164,6 +164,12 @@ static void put_bit_default(sql_writer *w, const column_info *column)
     sql_put(w, "'");
 }
 
+static slice cut_to_precision(const char *time, const field_type *type)
+{
+    int64_t fraction = type->decimals > 0 ? 1 + MIN_OF(type->decimals, 6) : 0;
+    return slice_head(slice_of(time), strlen("2006-01-02 15:04:05") + (size_t)fraction);
+}
+
 /* From column version 1 the default is stored in UTC, and shown in the session's zone. */
 static void put_timestamp_default(sql_writer *w, const column_info *column)
 {
@@ -178,8 +184,7 @@ static void put_timestamp_default(sql_writer *w, const column_info *column)
     short_text shown;
     snprintf(shown.text, sizeof shown.text, "%04d-%02d-%02d %02d:%02d:%02d.%06d", t.year, t.month, t.day, t.hour,
              t.minute, t.second, t.microsecond);
-    int64_t fraction = column->type.decimals > 0 ? 1 + MIN_OF(column->type.decimals, 6) : 0;
-    sql_put_raw(w, slice_head(slice_of(shown.text), strlen("2006-01-02 15:04:05") + (size_t)fraction));
+    sql_put_raw(w, cut_to_precision(shown.text, &column->type));
 }
 
 static void put_default_parenthesis(sql_writer *w, const char *parenthesis)
@@ -207,6 +212,9 @@ static void put_default_value(sql_writer *w, const column_info *column)
         if (as_expression)
             WHERE(w, as_expression, 0)
                 put_default_expression(w, column->default_value);
+    } else if (column->default_is_expression && column->type.code == TYPE_TIMESTAMP && !w->text) {
+        /* BR writes the expression's value at that moment, of which only the length can be known. */
+        put_default_expression(w, cut_to_precision("2006-01-02 15:04:05.000000", &column->type));
     } else if (column->default_is_expression) {
         put_default_expression(w, column->default_value);
     } else {

@@ -1,24 +1,13 @@
 #include "formats/schema/show_partition.h"
 
 #include "formats/base/utf8.h"
+#include "formats/schema/printable.h"
 
 static const char *const method_names[] = {"NONE", "RANGE", "HASH", "LIST", "KEY", "SYSTEM_TIME"};
 
 /* TiDB spells the bell as \b. */
 static const char *const control_escapes[] = {
     [0] = "\\0", ['\a'] = "\\b", ['\t'] = "\\t", ['\n'] = "\\n", ['\r'] = "\\r", [0x1a] = "\\Z",
-};
-
-/* Controls, spaces other than ' ', format and private characters, and the planes that hold none. */
-static const struct {
-    uint32_t first, last;
-} unprintable[] = {
-    {0x0, 0x1f},        {0x7f, 0xa0},        {0xad, 0xad},       {0x600, 0x605},     {0x61c, 0x61c},
-    {0x6dd, 0x6dd},     {0x70f, 0x70f},      {0x890, 0x891},     {0x8e2, 0x8e2},     {0x1680, 0x1680},
-    {0x180e, 0x180e},   {0x2000, 0x200f},    {0x2028, 0x202f},   {0x205f, 0x206f},   {0x3000, 0x3000},
-    {0xd800, 0xf8ff},   {0xfdd0, 0xfdef},    {0xfeff, 0xfeff},   {0xfff0, 0xfffb},   {0xfffe, 0xffff},
-    {0x110bd, 0x110bd}, {0x110cd, 0x110cd},  {0x13430, 0x1343f}, {0x1bca0, 0x1bca3}, {0x1d173, 0x1d17a},
-    {0x323b0, 0xe00ff}, {0xe01f0, 0x10ffff},
 };
 
 void show_policy(sql_writer *w, const policy_ref *policy)
@@ -63,22 +52,14 @@ void show_direct_placement(sql_writer *w, const placement_settings *placement)
     }
 }
 
-static bool is_printable(uint32_t character)
-{
-    for (size_t i = 0; i < COUNT_OF(unprintable) && unprintable[i].first <= character; i++)
-        if (character <= unprintable[i].last)
-            return false;
-    return true;
-}
-
 typedef enum { SPELT_PLAINLY, SPELT_WITH_ESCAPES, SPELT_IN_HEX } value_spelling;
 
-static value_spelling spelling_of(slice value)
+static value_spelling spelling_of(slice value, unicode_version version)
 {
     value_spelling spelling = SPELT_PLAINLY;
     while (value.len) {
         uint32_t character = utf8_take(&value);
-        if (is_printable(character))
+        if (is_printable_in(version, character))
             continue;
         if (!WORD_FOR(control_escapes, character, NULL))
             return SPELT_IN_HEX;
@@ -114,9 +95,8 @@ static void put_in_hex(sql_writer *w, slice value)
     }
 }
 
-static void put_value(sql_writer *w, slice value)
+static void put_spelt(sql_writer *w, slice value, value_spelling spelling)
 {
-    value_spelling spelling = spelling_of(value);
     if (spelling == SPELT_PLAINLY) {
         sql_put_raw(w, value);
         return;
@@ -125,6 +105,18 @@ static void put_value(sql_writer *w, slice value)
         sql_put_raw(w, value);
     WHERE_BR(w, SHOW_ESCAPES_PARTITION_VALUES)
         (spelling == SPELT_IN_HEX ? put_in_hex : put_with_escapes)(w, value);
+}
+
+static void put_value(sql_writer *w, slice value)
+{
+    value_spelling older = spelling_of(value, UNICODE_13);
+    value_spelling newer = older == SPELT_IN_HEX ? spelling_of(value, UNICODE_15) : older;
+    dialect differs = older == newer ? 0 : DOES(SHOW_KNOWS_UNICODE_15);
+    WHERE(w, 0, differs)
+        put_spelt(w, value, older);
+    if (differs)
+        WHERE(w, differs, 0)
+            put_spelt(w, value, newer);
 }
 
 static void put_values(sql_writer *w, const char *before, string_list values, const char *after)

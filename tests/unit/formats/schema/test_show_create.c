@@ -96,6 +96,21 @@ TEST(old_collations_change_the_default_of_gbk)
     assert_measure_fits_text(table, RELEASE(6, 5, 2));
 }
 
+static uint64_t query_bytes_with_default(const char *keys)
+{
+    const char *json = arena_printf(
+        &memory, "{'name':'t','cols':[{'name':'a','state':5,'type':{'Tp':7,'Decimal':3,'Charset':'binary'},%s}]}",
+        keys);
+    dialect br = dialect_of(RELEASE(8, 5, 3), 0);
+    return table_measure_sizes(&digest_of(json)->measure, br, br).query;
+}
+
+TEST(a_timestamp_expression_is_counted_as_the_time_that_it_gives)
+{
+    assert_int_equal(query_bytes_with_default("'default':'f()','default_is_expr':true"),
+                     query_bytes_with_default("'default':'2020-01-02 03:04:05.678'"));
+}
+
 static void assert_shared_table(const char *name, release r, unsigned options, const char *expected)
 {
     const char *path = shared_data_path(arena_printf(&memory, "upstream/tableinfo/%s.json", name), &memory);
@@ -126,4 +141,5 @@ TEST(tables_from_upstream_tests_read_as_described)
 RUN_TESTS(cmocka_unit_test(each_release_writes_its_own_text),
           cmocka_unit_test(the_measure_equals_the_text_on_every_release),
           cmocka_unit_test(old_collations_change_the_default_of_gbk),
+          cmocka_unit_test(a_timestamp_expression_is_counted_as_the_time_that_it_gives),
           cmocka_unit_test(tables_from_upstream_tests_read_as_described))
