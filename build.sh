@@ -175,7 +175,7 @@ lint() {
     if ((${#c_files[@]})); then
         clang-format --dry-run --Werror "${c_files[@]}"
         printf '%s\n' "${c_files[@]}" | sed -n '/\.c$/p' |
-            xargs -r -n 4 -P "$(nproc)" clang-tidy -p build --quiet --extra-arg=-Wno-unknown-warning-option 2>&1 |
+            xargs -r -n 4 -P "$(nproc)" clang-tidy -p build --quiet 2>&1 |
             sed '/warnings\? generated\.$/d'
     fi
 }
