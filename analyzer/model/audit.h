@@ -8,8 +8,8 @@
 #define LARGEST_GLOBAL_ID INT64_C(281474976709655)
 
 typedef enum {
-    MISSING_SHOWN,        /* it exists, and no successful job created it */
-    MISSING_AFTER_EXPORT, /* the same, but its id is newer than every job */
+    MISSING_SHOWN, /* it exists, and no successful job created it */
+
     MISSING_IF_RESTORED,  /* only the backup has it, and no cancelled job accounts for it */
     MISSING_UNDER_NEW_ID, /* a job created it, but the drainer has lost track of it */
     MISSING_KIND_COUNT,
@@ -54,6 +54,7 @@ typedef struct {
     replay_stop stop;
     moment lost_by;          /* every loss had happened by then */
     const job_row *in_doubt; /* the first job whose table this form of export does not identify, if that matters */
+    missing_create newer;    /* a listed table whose id is above every job's, so that the export is too old */
     bool knows_tables;       /* a list or the backup says which tables exist */
     bool has_unjudged_tables;
     bool rests_on_owner; /* the target's release cleared a cancelled job */
@@ -65,6 +66,12 @@ extern const attachment_kind history_audit_kind;
 static inline const history_audit *history_audit_of(const case_model *c)
 {
     return case_attached(c, &history_audit_kind);
+}
+
+/* Whether the export was enough to clear the history. */
+static inline bool audit_is_complete(const history_audit *audit)
+{
+    return audit->extent.is_whole && !audit->in_doubt && !audit->newer.object.id;
 }
 
 /* The cancelled job that most likely held this table, by history alone; NULL if that cannot be told. */

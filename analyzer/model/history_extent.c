@@ -139,14 +139,14 @@ moment job_moment(const history_extent *extent, const job_row *job, uint64_t ts)
     return ts ? moment_from_tso(ts) - (job->flags & JOB_TIMES_LACK_ZONE ? extent->zone_offset : 0) : 0;
 }
 
-moment job_end(const history_extent *extent, const job_row *job)
+moment job_end_time(const history_extent *extent, const job_row *job)
 {
     return job_moment(extent, job, MAX_OF(job->finished_ts, MAX_OF(job->started_ts, job->created_ts)));
 }
 
 moment job_latest_end(const history_extent *extent, const job_row *job)
 {
-    moment end = job_end(extent, job);
+    moment end = job_end_time(extent, job);
     if (!end)
         return INT64_MAX;
     if (!(job->flags & JOB_TIMES_LACK_ZONE))

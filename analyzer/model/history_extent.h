@@ -22,7 +22,7 @@ history_extent history_extent_of(const case_model *c, cluster_side side);
 moment job_moment(const history_extent *extent, const job_row *job, uint64_t ts);
 
 /* When the job ended, by the best time that it has; 0 if it has none. */
-moment job_end(const history_extent *extent, const job_row *job);
+moment job_end_time(const history_extent *extent, const job_row *job);
 
 /* A moment by which it had ended in any zone; never 0. */
 moment job_latest_end(const history_extent *extent, const job_row *job);

@@ -195,6 +195,12 @@ static void skip_statement(scanner *s)
     }
 }
 
+static void free_names(scanner *s)
+{
+    for (size_t i = 0; i < COUNT_OF(s->names); i++)
+        buf_free(&s->names[i]);
+}
+
 query_summary job_query_scan(slice query, void (*found)(void *context, const query_name *name), void *context)
 {
     scanner s = {.rest = query, .found = found, .context = context};
@@ -209,9 +215,64 @@ query_summary job_query_scan(slice query, void (*found)(void *context, const que
         skip_statement(&s);
     }
     s.summary.is_cut |= s.depth > 0;
-    for (size_t i = 0; i < COUNT_OF(s.names); i++)
-        buf_free(&s.names[i]);
+    free_names(&s);
     return s.summary;
+}
+
+/* `words` are parted by spaces. */
+static bool accept_any(scanner *s, const char *words)
+{
+    for (slice word, rest = slice_of(words); slice_split(&rest, ' ', &word);)
+        if (s->kind == TOKEN_WORD && slice_equal_nocase(s->token, word)) {
+            advance(s);
+            return true;
+        }
+    return false;
+}
+
+static void skip_words(scanner *s, const char *words)
+{
+    while (accept_any(s, words))
+        continue;
+}
+
+static void read_added_index(scanner *s, query_shape *shape)
+{
+    skip_words(s, "index key if not exists");
+    shape->index_is_unnamed = is_at(s, "(") || is_at(s, "using");
+    shape->adds_index = true;
+    while (!is_at_statement_end(s))
+        if (!s->depth && accept(s, ","))
+            shape->adds_index &= accept_any(s, "algorithm lock");
+        else
+            advance(s);
+}
+
+query_shape job_query_shape(slice statement, arena *memory)
+{
+    query_shape shape = {0};
+    scanner s = {.rest = statement};
+    advance(&s);
+    bool names_table = accept(&s, "truncate");
+    bool creates = is_at(&s, "create");
+    skip_words(&s, "alter create drop rename recover flashback unique ignore or replace");
+    if (accept(&s, "index")) {
+        while (!is_at_statement_end(&s) && !accept(&s, "on"))
+            advance(&s);
+        names_table = true;
+        shape.adds_index = creates;
+    }
+    names_table |= accept_any(&s, "table view sequence");
+    skip_words(&s, "if not exists");
+    query_name table;
+    if (names_table && take_name(&s, 0, QUERY_CREATES, &table)) {
+        shape.db = table.db.len ? arena_copy(memory, table.db) : NULL;
+        shape.table = arena_copy(memory, table.name);
+        if (accept(&s, "add") && accept_any(&s, "index key unique"))
+            read_added_index(&s, &shape);
+    }
+    free_names(&s);
+    return shape;
 }
 
 uint64_t job_query_hash(slice query)

@@ -29,3 +29,12 @@ query_summary job_query_scan(slice query, void (*found)(void *context, const que
 
 /* Equal for one statement in every form of export: white space at its ends and carriage returns do not count. */
 uint64_t job_query_hash(slice query);
+
+/* What the first words of one statement show. */
+typedef struct {
+    const char *db, *table; /* NULL if it names none */
+    bool adds_index;        /* and does nothing else */
+    bool index_is_unnamed;  /* so running it again adds another */
+} query_shape;
+
+query_shape job_query_shape(slice statement, arena *memory);

@@ -15,7 +15,8 @@ static bool has_line(slice text, const char *key, const char *followers)
             continue;
         (void)slice_take(&line, "\"");
         line = slice_trim(line);
-        if (line.len && line.ptr[0] && strchr(followers, line.ptr[0]))
+        bool is_yaml = slice_find_byte(line, ':') < slice_find_byte(line, '=');
+        if (line.len && line.ptr[0] && strchr(followers, line.ptr[0]) && (!is_yaml || line.ptr[0] == ']'))
             return true;
     }
     return false;

@@ -250,7 +250,7 @@ static void settle_check(const case_model *c, const history_audit *audit, result
 {
     if (c->settings.drainer_use == DRAINER_NONE)
         check_rule_out(out, RULE, "applies only with a drainer");
-    else if (audit && audit->extent.is_whole && !audit->in_doubt)
+    else if (audit && audit_is_complete(audit))
         check_ran(out, RULE);
     else if (audit)
         check_leave_uncleared(out, RULE, "needs the whole DDL history (brlint facts-sql)");

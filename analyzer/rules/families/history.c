@@ -75,7 +75,7 @@ static void check_cancelled(const case_model *c, const history_audit *audit, res
     size_t counts[HARM_SHOWN + 1] = {0};
     FOR_EACH(cancelled, audit->cancelled)
         counts[cancelled->harm]++;
-    if (audit->extent.is_whole)
+    if (audit->extent.is_whole && !audit->newer.object.id)
         check_ran(out, "history-cancelled-create");
     else
         check_leave_uncleared(out, "history-cancelled-create", NEEDS_WHOLE_HISTORY);
@@ -92,8 +92,6 @@ static const struct {
     certainty sureness;
 } missing_kinds[MISSING_KIND_COUNT] = {
     [MISSING_SHOWN] = {"", "", CERTAINTY_OBSERVED},
-    [MISSING_AFTER_EXPORT] = {"after-export", " The ids are newer than every job, so the export may only be too old.",
-                              CERTAINTY_POSSIBLE},
     [MISSING_IF_RESTORED] = {"backup", " Only the backup shows that, so the restore may not have come so far.",
                              CERTAINTY_POSSIBLE},
     [MISSING_UNDER_NEW_ID] = {"new-id", NULL, CERTAINTY_CERTAIN},
@@ -152,7 +150,7 @@ static void report_missing(const case_model *c, const history_audit *audit, miss
 
 static void check_missing(const case_model *c, const history_audit *audit, result *out)
 {
-    if (!audit->extent.is_whole || audit->in_doubt)
+    if (!audit_is_complete(audit))
         check_leave_uncleared(out, "history-missing-create", NEEDS_WHOLE_HISTORY);
     else if (!audit->knows_tables || audit->has_unjudged_tables)
         check_skip(out, "history-missing-create", "needs the list of tables (brlint facts-sql)");
@@ -174,10 +172,26 @@ static const char *shortfall(const history_extent *extent, arena *memory)
     return arena_printf(memory, "it starts at job %" PRId64 ", after the cluster's bootstrap", extent->oldest->id);
 }
 
+static void report_newer_table(const history_audit *audit, result *out)
+{
+    table_ref table = audit->newer.object;
+    finding *f =
+        finding_add(out, "history-incomplete", SEV_WARNING, CERTAINTY_OBSERVED,
+                    "The export ends at job %" PRId64 ", but a listed table has the later id %" PRId64 ". Either "
+                    "newer jobs are missing, or the table came without a job, as from `br restore point`.",
+                    audit->extent.newest->id, table.id);
+    f->cause = "too-old";
+    finding_evidence(f, audit->newer.at, "%s.%s has id %" PRId64, table.db ? table.db : "?", table.name, table.id);
+    advise_whole_export(f);
+    finding_advise(f, "If this stays, no job created the table: see `brlint explain history-missing-create`.");
+}
+
 static void check_extent(const case_model *c, const history_audit *audit, result *out)
 {
     const history_extent *extent = &audit->extent;
     check_ran(out, "history-incomplete");
+    if (audit->newer.object.id)
+        report_newer_table(audit, out);
     if (audit->in_doubt) {
         finding *f = finding_add(out, "history-incomplete", SEV_WARNING, CERTAINTY_OBSERVED,
                                  "This form of export does not show which table job %" PRId64

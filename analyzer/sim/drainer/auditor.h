@@ -28,11 +28,12 @@ typedef struct {
     id_map suspect_tables;       /* ids on cancelled jobs that may have left tables behind */
     id_map suspect_names;        /* the tables in their queries, by catalog_name_key() */
     const job_row *blind_rename; /* the first rename of several tables whose row does not show which they were */
+    id_map blind_names;          /* the new names in such renames, which may be in any database */
     bool has_suspects;
     bool has_newer_owner; /* the jobs show a TiDB that rolls a cancelled batch back and gives it no table id */
     bool has_tables_without_id;
     bool has_drop_after_blind_rename;
-    bool has_blind_exchange;
+    bool has_exchange, has_blind_exchange;
     bool has_cluster_flashback;
 } auditor;
 

@@ -106,18 +106,24 @@ static void judge(auditor *a, cancelled_create *cancelled)
 {
     const job_row *job = cancelled->job;
     uint32_t db = catalog_find_database(&a->known, job->schema_id, job->db);
-    if (db == NO_ROW || database_at(a, db)->dropped_by)
+    if (db == NO_ROW)
+        return;
+    const tracked_table *own = own_table(a, job, db);
+    /* Had a later job created its own table, the whole batch would have been rolled back. */
+    bool may_have_lost =
+        is_suspect(a, job) && !(own && (own->origin == ORIGIN_CREATED || own->origin == ORIGIN_UNSEEN));
+    if (may_have_lost && !a->audit->in_doubt && !cancelled_owner_rolls_back(a))
+        a->audit->in_doubt = a->blind_rename; /* a lost table may have taken a name that seems to be another's */
+    if (database_at(a, db)->dropped_by)
         return;
     if (job->type == JOB_CREATE_SCHEMA) {
         cancelled->harm = database_at(a, db)->origin == ORIGIN_LOST ? HARM_SHOWN : HARM_NONE;
         return;
     }
-    const tracked_table *own = own_table(a, job, db);
     if (own && own->origin == ORIGIN_LOST && !table_is_gone(a, own)) {
         cancelled->harm = HARM_SHOWN;
         cancelled->table = table_reference(a, own);
-    } else if (is_suspect(a, job) && !(own && (own->origin == ORIGIN_CREATED || own->origin == ORIGIN_UNSEEN))) {
-        /* Had a later job created its own table, the whole batch would have been rolled back. */
+    } else if (may_have_lost) {
         cancelled->harm = harm_of_suspect(a, job, db);
     }
 }
@@ -126,10 +132,7 @@ void cancelled_judge(auditor *a)
 {
     FOR_EACH(cancelled, a->audit->cancelled) {
         judge(a, cancelled);
-        if (cancelled->harm == HARM_NONE)
-            continue;
-        a->audit->lost_by = MAX_OF(a->audit->lost_by, job_latest_end(&a->audit->extent, cancelled->job));
-        if (!a->audit->in_doubt) /* a lost table may have taken a name that seems to be another's */
-            a->audit->in_doubt = a->blind_rename;
+        if (cancelled->harm != HARM_NONE)
+            a->audit->lost_by = MAX_OF(a->audit->lost_by, job_latest_end(&a->audit->extent, cancelled->job));
     }
 }

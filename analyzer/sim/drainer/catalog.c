@@ -117,8 +117,8 @@ void catalog_set_id(catalog *known, uint32_t table, int64_t id)
 uint32_t catalog_add_table(catalog *known, tracked_table table)
 {
     uint32_t row = (uint32_t)known->tables.count;
-    *vec_push(&known->tables) =
-        (tracked_table){.db = table.db, .home = table.db, .job = table.job, .origin = table.origin};
+    *vec_push(&known->tables) = (tracked_table){
+        .db = table.db, .home = table.db, .job = table.job, .origin = table.origin, .is_seen = table.is_seen};
     catalog_set_id(known, row, table.id);
     catalog_set_name(known, row, table.db, table.name);
     return row;

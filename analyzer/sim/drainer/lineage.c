@@ -190,12 +190,16 @@ static void rename_tables(auditor *a, const job_row *job, uint32_t db)
         bool is_blind = !to.id && !from;
         if (is_blind && !a->blind_rename)
             a->blind_rename = job;
+        if (!from)
+            id_map_set(&a->blind_names, (int64_t)catalog_name_key(&a->known, 0, name->name), 0);
         if (is_blind)
             row = add_table(a, job, to, ORIGIN_UNSURE);
         else
             row = meet_table(a, job, (mention){to.id, database_named(a, from, db), from ? from->name : NULL});
         move_table(a, job, row, to);
     }
+    if (a->blind_rename && a->has_exchange)
+        replay_cannot_tell(a);
     replay_need_database(a, db);
     if (row != NO_ROW)
         replay_need_table(a, row);
@@ -205,6 +209,9 @@ static void rename_tables(auditor *a, const job_row *job, uint32_t db)
 static void exchange_partition(auditor *a, const job_row *job, uint32_t db)
 {
     mention owner = named_in(a, job, NAME_EXCHANGED_PARTITION_OF, (mention){job->info_table_id, db, job->table});
+    a->has_exchange = true;
+    if (a->blind_rename)
+        replay_cannot_tell(a);
     uint32_t row = owner.id || job->name_count ? meet_table(a, job, owner) : find_table(a, owner);
     replay_need_database(a, db);
     if (row != NO_ROW)
@@ -215,12 +222,11 @@ static void exchange_partition(auditor *a, const job_row *job, uint32_t db)
     mention other = named_in(a, job, NAME_SUBMITTED, (mention){job->table_id, db});
     other = named_in(a, job, NAME_EXCHANGED_WITH, other);
     row = other.name ? meet_table(a, job, other) : find_table(a, other);
-    if (row != NO_ROW) {
+    a->has_blind_exchange |= row == NO_ROW;
+    if (row == NO_ROW || table_at(a, row)->origin == ORIGIN_UNSURE)
+        replay_cannot_tell(a);
+    if (row != NO_ROW)
         (void)renew(a, job, row, 0, false);
-        return;
-    }
-    a->has_blind_exchange = true;
-    replay_cannot_tell(a);
 }
 
 static void change_table(auditor *a, const job_row *job, uint32_t db)

@@ -48,8 +48,8 @@ static void report(auditor *a, const tracked_database *db, missing_create missin
     if (database_is_system(db->name))
         return;
     const history_extent *extent = &a->audit->extent;
-    if (missing.kind == MISSING_SHOWN && missing.object.id > extent->newest->id)
-        missing.kind = MISSING_AFTER_EXPORT;
+    if (missing.object.id > extent->newest->id)
+        return;
     *vec_push(&a->audit->missing) = missing;
     const job_row *by = db->last_suspect && missing.kind == MISSING_SHOWN ? db->last_suspect : extent->newest;
     a->audit->lost_by = MAX_OF(a->audit->lost_by, job_latest_end(extent, by));
@@ -93,6 +93,13 @@ static uint32_t recognise(auditor *a, uint32_t db, table_ref table)
 
 static void add_stranger(auditor *a, uint32_t db, missing_create missing)
 {
+    tracked_table table = {missing.object.name, missing.object.id, db, .job = NO_ROW, .is_seen = true};
+    if (id_map_get(&a->blind_names, (int64_t)catalog_name_key(&a->known, 0, table.name)) != NO_ROW && a->blind_rename) {
+        table.job = (uint32_t)(a->blind_rename - job_rows(a->c).items);
+        table.origin = ORIGIN_UNSURE;
+        (void)catalog_add_table(&a->known, table);
+        return;
+    }
     bool is_judged = can_judge(a, db, missing.object);
     bool is_suspect = missing.job || id_map_get(&a->suspect_tables, missing.object.id) != NO_ROW;
     bool is_lost = is_judged || (is_suspect && !a->audit->extent.unsound);
@@ -101,10 +108,8 @@ static void add_stranger(auditor *a, uint32_t db, missing_create missing)
     database_at(a, db)->has_unjudged |= !is_judged;
     a->audit->has_unjudged_tables |= !is_judged;
     database_at(a, db)->lost_count += is_lost && missing.kind == MISSING_SHOWN;
-    uint32_t row =
-        catalog_add_table(&a->known, (tracked_table){missing.object.name, missing.object.id, db, .job = NO_ROW,
-                                                     .origin = is_lost ? ORIGIN_LOST : ORIGIN_EARLIER});
-    table_at(a, row)->is_seen = true;
+    table.origin = is_lost ? ORIGIN_LOST : ORIGIN_EARLIER;
+    (void)catalog_add_table(&a->known, table);
 }
 
 static void see_listed_tables(auditor *a)
@@ -114,7 +119,10 @@ static void see_listed_tables(auditor *a)
         uint32_t db = table.db ? database_named(a, table.db) : NO_ROW;
         if (recognise(a, db, table) != NO_ROW || database_is_system(table.db))
             continue;
-        if (db != NO_ROW)
+        if (table.id > a->audit->extent.newest->id)
+            a->audit->newer =
+                a->audit->newer.object.id > table.id ? a->audit->newer : (missing_create){table, (*next)->at};
+        else if (db != NO_ROW)
             add_stranger(a, db, (missing_create){table, (*next)->at});
         else if (table.id && lineage_spans(a, table.id))
             report(a, &(tracked_database){0}, (missing_create){table, (*next)->at});
@@ -136,7 +144,9 @@ static void see_cancelled_rows(auditor *a)
         table_ref table = {database_at(a, db)->name, job->table, job->table_id};
         uint32_t named = catalog_table_by_name(&a->known, db, table.name);
         bool is_unlisted = is_covered(a, database_at(a, db)) && (named == NO_ROW || !table_at(a, named)->is_seen);
-        if (!is_unlisted && recognise(a, db, table) == NO_ROW)
+        /* The name is the table's present one, which may be in another database. */
+        bool is_tracked = table.id && catalog_table_by_id(&a->known, table.id) != NO_ROW;
+        if (!is_unlisted && !is_tracked && recognise(a, db, table) == NO_ROW)
             add_stranger(a, db, (missing_create){table, job->at, job});
     }
 }

@@ -10,7 +10,7 @@ enum { MOST_PLAIN_EVENTS = 2000, MOST_CANCELLED_EVENTS = 20000 };
 
 static void tell_job(case_model *c, const history_audit *audit, const job_row *job, event_tone tone, const char *sequel)
 {
-    event_row event = {job_end(&audit->extent, job), .component = "history", .tone = tone, .job_id = job->id,
+    event_row event = {job_end_time(&audit->extent, job), .component = "history", .tone = tone, .job_id = job->id,
                        .at = job->at};
     event.kind = job_state_failed(job->state)     ? "job-cancelled"
                  : job->type == JOB_CREATE_TABLES ? "tables-created"
@@ -62,6 +62,7 @@ static status audit_history(case_model *c, error *err)
     catalog_free(&a.known);
     id_map_free(&a.suspect_tables);
     id_map_free(&a.suspect_names);
+    id_map_free(&a.blind_names);
     tell(c, a.audit);
     return ST_OK;
 }
