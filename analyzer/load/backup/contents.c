@@ -16,16 +16,17 @@ static uint32_t enter_database(backup_contents *contents, const database_info *i
     slice name = info->name.original;
     uint64_t hash = slice_hash(name);
     bool is_system = take_system_prefix(&name);
-    const char *kept = case_intern(c, name);
+    if (slice_find_byte(name, '\0') != NOT_FOUND)
+        name = slice_of(case_intern(c, name));
     uint32_t row = NO_ROW;
     for (hash_probe p = hash_probe_for(hash); hash_index_next(&contents->database_by_name, &p, &row);)
-        if (backup_database_at(c, row)->name == kept && backup_database_at(c, row)->is_system == is_system)
+        if (slice_is(name, backup_database_at(c, row)->name) && backup_database_at(c, row)->is_system == is_system)
             return row;
 
     row = (uint32_t)backup_database_rows(c).count;
     hash_index_add(&contents->database_by_name, hash, row);
     *backup_database_add(c) = (backup_database_row){
-        .name = kept,
+        .name = case_intern(c, name),
         .charset = case_intern(c, info->charset),
         .collation = case_intern(c, info->collation),
         .policy = info->policy ? case_intern(c, info->policy->name.original) : NULL,

@@ -1,7 +1,4 @@
-/*
- * Two batches take turns. In each round one task hands the digested batch to the sink and refills it, and the
- * other tasks digest the second batch.
- */
+/* Three batches take turns. In each round one is filled, one is digested in shares, and one is handed to the sink. */
 #include "analyzer/load/backup/pipeline.h"
 
 #include "formats/base/memory.h"
@@ -10,7 +7,9 @@
 #include <inttypes.h>
 
 /* Reading and hashing are serial, and more threads than this would only wait for them. */
-enum { BATCH_BYTES = 4 << 20, BATCH_RECORDS = 4096, TASKS_PER_BATCH = 64, MOST_WORKERS = 8 };
+enum { BATCH_BYTES = 3 << 20, BATCH_RECORDS = 4096, TASKS_PER_BATCH = 64, MOST_WORKERS = 8 };
+
+enum { FILLING_TASK, STORING_TASK, FIRST_DIGEST_TASK };
 
 typedef struct {
     VEC(digested_record) items;
@@ -22,9 +21,9 @@ typedef struct {
     meta_reader *reader;
     digested_sink *sink;
     void *context;
-    status st;
-    error *err;
-    batch batches[2], *filling, *digesting;
+    status reading, storing;
+    error reading_failure, storing_failure;
+    batch batches[3], *to_fill, *to_digest, *to_store;
     size_t digest_tasks;
     table_digester *digesters[MOST_WORKERS];
 } pipeline;
@@ -74,7 +73,7 @@ static status digest_schema(digested_record *item, table_digester *digester, are
 
 static void digest_share(pipeline *p, size_t share, unsigned worker)
 {
-    batch *b = p->digesting;
+    batch *b = p->to_digest;
     arena *memory = &b->digests[worker];
     if (!p->digesters[worker])
         p->digesters[worker] = table_digester_new();
@@ -92,56 +91,65 @@ static void digest_share(pipeline *p, size_t share, unsigned worker)
     }
 }
 
-static void empty_and_refill(pipeline *p)
+static void fill(pipeline *p)
 {
-    batch *b = p->filling;
-    for (size_t i = 0; i < b->items.count && (p->st == ST_OK || p->st == ST_END); i++) {
-        status st = p->sink(p->context, &b->items.items[i], p->err);
-        p->st = st == ST_OK ? p->st : st;
-    }
-    b->items.count = b->schema_count = 0;
+    batch *b = p->to_fill;
     arena_reset(&b->records);
     for (size_t i = 0; i < MOST_WORKERS; i++)
         arena_reset(&b->digests[i]);
 
-    for (uint64_t start = meta_bytes_read(p->reader);
-         p->st == ST_OK && b->items.count < BATCH_RECORDS && meta_bytes_read(p->reader) - start < BATCH_BYTES;) {
+    uint64_t start = meta_bytes_read(p->reader);
+    while (p->reading == ST_OK && b->items.count < BATCH_RECORDS && meta_bytes_read(p->reader) - start < BATCH_BYTES) {
         meta_record record;
-        p->st = meta_next(p->reader, &b->records, &record, p->err);
-        if (p->st != ST_OK)
+        p->reading = meta_next(p->reader, &b->records, &record, &p->reading_failure);
+        if (p->reading != ST_OK)
             break;
         vec_push(&b->items)->record = record;
         b->schema_count += record.kind == META_SCHEMA;
     }
 }
 
+static void store(pipeline *p)
+{
+    batch *b = p->to_store;
+    for (size_t i = 0; i < b->items.count && p->storing == ST_OK; i++)
+        p->storing = p->sink(p->context, &b->items.items[i], &p->storing_failure);
+    b->items.count = b->schema_count = 0;
+}
+
 static void run_task(void *context, size_t index, unsigned worker)
 {
-    if (index == 0)
-        empty_and_refill(context);
+    if (index == FILLING_TASK)
+        fill(context);
+    else if (index == STORING_TASK)
+        store(context);
     else
-        digest_share(context, index - 1, worker);
+        digest_share(context, index - FIRST_DIGEST_TASK, worker);
 }
 
 status pipeline_run(meta_reader *reader, unsigned threads, digested_sink *sink, void *context, error *err)
 {
-    pipeline p = {.reader = reader, .sink = sink, .context = context, .err = err};
+    pipeline p = {.reader = reader, .sink = sink, .context = context};
     size_t round = 0;
     do {
-        p.filling = &p.batches[round % 2];
-        p.digesting = &p.batches[++round % 2];
-        p.digest_tasks = MIN_OF(p.digesting->schema_count, (size_t)TASKS_PER_BATCH);
-        parallel_for(1 + p.digest_tasks, MIN_OF(threads, (unsigned)MOST_WORKERS), run_task, &p);
-    } while (p.filling->items.count || p.digesting->items.count);
+        p.to_store = &p.batches[round % COUNT_OF(p.batches)];
+        p.to_digest = &p.batches[(round + 1) % COUNT_OF(p.batches)];
+        p.to_fill = &p.batches[(round + 2) % COUNT_OF(p.batches)];
+        p.digest_tasks = MIN_OF(p.to_digest->schema_count, (size_t)TASKS_PER_BATCH);
+        parallel_for(FIRST_DIGEST_TASK + p.digest_tasks, MIN_OF(threads, (unsigned)MOST_WORKERS), run_task, &p);
+        round++;
+    } while (p.storing == ST_OK && (p.to_fill->items.count || p.to_digest->items.count));
 
-    for (size_t i = 0; i < MOST_WORKERS; i++) {
+    for (size_t i = 0; i < MOST_WORKERS; i++)
         table_digester_free(p.digesters[i]);
-        arena_free(&p.batches[0].digests[i]);
-        arena_free(&p.batches[1].digests[i]);
+    for (batch *b = p.batches; b < p.batches + COUNT_OF(p.batches); b++) {
+        vec_free(&b->items);
+        arena_free(&b->records);
+        for (size_t i = 0; i < MOST_WORKERS; i++)
+            arena_free(&b->digests[i]);
     }
-    for (size_t i = 0; i < COUNT_OF(p.batches); i++) {
-        vec_free(&p.batches[i].items);
-        arena_free(&p.batches[i].records);
-    }
-    return p.st == ST_END ? ST_OK : p.st;
+    if (p.storing == ST_OK && p.reading == ST_END)
+        return ST_OK;
+    *err = p.storing != ST_OK ? p.storing_failure : p.reading_failure;
+    return p.storing != ST_OK ? p.storing : p.reading;
 }
