@@ -54,7 +54,7 @@ def config(values):
 def system_columns(release):
     header, rows = read_tsv(RECORDED / "exports" / f"incident-{release}" / "system-columns.tsv")
     wanted = ["TABLE_SCHEMA", "TABLE_NAME", "COLUMN_NAME", "IS_NULLABLE", "COLLATION_NAME", "COLUMN_TYPE"]
-    names = "user db tables_priv columns_priv default_roles role_edges global_priv global_grants".split()
+    names = ["user", "db", "tables_priv", "columns_priv", "default_roles", "role_edges", "global_priv", "global_grants"]
     return wanted, [[row[header.index(name)] for name in wanted] for row in rows if row[2] in names]
 
 
@@ -77,7 +77,7 @@ def cluster_after(restore, fresh=False):
             [[f"5.7.25-TiDB-{release}", "2026-12-25 15:00:00.000000", "08:00:00"]],
         ),
         "grants": (["Grants for root@%"], [["GRANT ALL PRIVILEGES ON *.* TO 'root'@'%' WITH GRANT OPTION"]]),
-        "history": (header[:12] + ["QUERY"], [row[:12] + [job["query"]] for row, job in zip(rows, jobs)]),
+        "history": (header[:12] + ["QUERY"], [row[:12] + [job["query"]] for row, job in zip(rows, jobs, strict=True)]),
         "job-details": (["job_id", "job_meta"], [[job["id"], json.dumps(job, separators=(",", ":"))] for job in jobs]),
         "databases": databases(*sorted(names)),
         "tables": (table_header, listed),
@@ -99,12 +99,15 @@ def render(style, header, rows):
         width = max(map(len, header))
         return "".join(
             f"{'*' * 27} {n}. row {'*' * 27}\n"
-            + "".join(f"{name:>{width}}: {cell}\n" for name, cell in zip(header, row))
+            + "".join(f"{name:>{width}}: {cell}\n" for name, cell in zip(header, row, strict=True))
             for n, row in enumerate(rows, 1)
         )
-    widths = [min(max(map(len, column)), 1024) for column in zip(header, *rows)]
+    widths = [min(max(map(len, column)), 1024) for column in zip(header, *rows, strict=True)]
     rule = "+" + "".join("-" * (width + 2) + "+" for width in widths) + "\n"
-    lines = ["|" + "".join(f" {cell:<{width}} |" for cell, width in zip(row, widths)) + "\n" for row in [header, *rows]]
+    lines = [
+        "|" + "".join(f" {cell:<{width}} |" for cell, width in zip(row, widths, strict=True)) + "\n"
+        for row in [header, *rows]
+    ]
     return rule + lines[0] + rule + "".join(lines[1:]) + rule
 
 

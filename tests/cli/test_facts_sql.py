@@ -28,7 +28,7 @@ class Script(TestCase):
     def test_the_downstream_is_asked_only_for_jobs_clock_and_grants(self):
         queries = [text for text in facts.statements("--downstream") if "brlint_marker" not in text]
         self.assertEqual(len(queries), 3)
-        for query, words in zip(queries, ("NOW(6)", "SHOW GRANTS", "information_schema.ddl_jobs")):
+        for query, words in zip(queries, ("NOW(6)", "SHOW GRANTS", "information_schema.ddl_jobs"), strict=True):
             self.assertIn(words, query)
 
     def test_the_script_itself_is_refused(self):

@@ -74,7 +74,8 @@ static const char *record_document(const scan *s, const json_value *root, bool i
 {
     const json_value *replication = json_member(root, "replication");
     const char *replicas = json_member_text(replication ? replication : root, "max-replicas");
-    if (json_member(root, "stores") || (is_broken && text_equal(json_first(root) ? json_first(root)->key : NULL, "count"))) {
+    if (json_member(root, "stores") ||
+        (is_broken && text_equal(json_first(root) ? json_first(root)->key : NULL, "count"))) {
         record_stores(s, root);
         return "pd-stores";
     }
