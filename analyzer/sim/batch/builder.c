@@ -10,6 +10,8 @@ enum {
     LONGEST_ID_DIGITS = 15, /* ids stay below 2^48 */
     /* Far above every limit, and small enough to add up safely. */
     LARGEST_TABLE_BYTES = 1 << 30,
+    /* Large enough that no terms take a size below zero. */
+    SHAPE_BASE = 1 << 30,
 };
 
 /* BR does not reserve ids as high as those of TiDB's own DDL tables. */
@@ -97,6 +99,9 @@ void plan_begin(plan_builder *b, const plan_request *request, batch_plan *plan)
         b->br[side] = dialect_of(s->br, options[side]);
         b->owner[side] = dialect_of(s->target, options[side]);
     }
+    for (job_write w = 0; w < WRITE_COUNT; w++)
+        b->costs[w] = job_table_cost_of(b->format, w);
+    b->keeps_ids_one_by_one = release_has(s->br, BR_KEEPS_IDS_ONE_BY_ONE);
     place_ids(b, request);
 }
 
@@ -126,16 +131,40 @@ static void apply_ids(const plan_builder *b, const table_measure *measured, tabl
     sizes->update_json += (uint64_t)(digits - old_digits);
     if (!t->keeps_ids || b->any_ids)
         t->more += clamped(t->ids * b->longest_drawn_id - digits);
-    if (measured->highest_id >= b->first_kept_id && release_has(b->format.br, BR_KEEPS_IDS_ONE_BY_ONE))
+    if (measured->highest_id >= b->first_kept_id && b->keeps_ids_one_by_one)
         t->less += clamped(digits - old_digits);
+}
+
+/* Reading terms takes longer than all the rest, so it is done once for a shape. */
+static table_sizes sizes_of(plan_builder *b, const table_measure *measured, size_side side)
+{
+    table_shape *shape = &b->shapes[hash_number((uintptr_t)measured->terms) % REMEMBERED_SHAPES];
+
+    if (!shape->terms || shape->terms != measured->terms) {
+        table_measure probe = {.base_json_bytes = SHAPE_BASE,
+                               .base_query_bytes = SHAPE_BASE,
+                               .base_shared_bytes = SHAPE_BASE,
+                               .terms = measured->terms};
+        shape->terms = measured->terms;
+        for (size_side each = 0; each < SIDE_COUNT; each++)
+            shape->sizes[each] = table_measure_sizes(&probe, b->br[each], b->owner[each]);
+    }
+
+    const table_sizes *known = &shape->sizes[side];
+    return (table_sizes){
+        .submit_json = clamped((int64_t)(known->submit_json + measured->base_json_bytes) - SHAPE_BASE),
+        .update_json = clamped((int64_t)(known->update_json + measured->base_json_bytes) - SHAPE_BASE),
+        .query = clamped((int64_t)(known->query + measured->base_query_bytes) - SHAPE_BASE),
+        .shared = clamped((int64_t)(known->shared + measured->base_shared_bytes) - SHAPE_BASE),
+    };
 }
 
 void plan_add_table(plan_builder *b, uint32_t row, const table_measure *measured)
 {
     batch_plan *plan = b->plan;
     plan_table *t = &plan->tables[plan->table_count++];
-    table_sizes sizes = table_measure_sizes(measured, b->br[SIDE_LOW], b->owner[SIDE_LOW]);
-    table_sizes upper = table_measure_sizes(measured, b->br[SIDE_HIGH], b->owner[SIDE_HIGH]);
+    table_sizes sizes = sizes_of(b, measured, SIDE_LOW);
+    table_sizes upper = sizes_of(b, measured, SIDE_HIGH);
 
     *t = (plan_table){
         .row = row,
@@ -151,7 +180,7 @@ void plan_add_table(plan_builder *b, uint32_t row, const table_measure *measured
 
     apply_ids(b, measured, &sizes, t);
     for (job_write w = 0; w < WRITE_COUNT; w++)
-        t->bytes[w] = clamped((int64_t)job_table_bytes(b->format, w, &b->header, &sizes, measured->name_bytes));
+        t->bytes[w] = clamped((int64_t)job_table_bytes(&b->costs[w], &b->header, &sizes, measured->name_bytes));
 }
 
 void plan_free(batch_plan *plan)

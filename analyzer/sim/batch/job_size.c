@@ -110,25 +110,35 @@ uint64_t job_query_bytes(job_format format, const table_sizes *sizes)
     return LENGTH("/*from(br)*/") + sizes->query + (format.single ? 0 : LENGTH(";"));
 }
 
-static uint64_t involving_bytes(job_format format, job_write write, uint64_t name_bytes, const table_sizes *sizes)
+job_table_cost job_table_cost_of(job_format format, job_write write)
 {
-    uint64_t shared = carries(format, write, JOB_LISTS_SHARED_OBJECTS) ? sizes->shared : 0;
+    uint64_t commas = write == WRITE_SUBMIT ? 1 : 2;
+    uint64_t wrapper = release_has(format.br, JOB_ARGS_ARE_OBJECT) ? LENGTH("{'table_info':}") : 0;
+
+    return (job_table_cost){
+        .write = write,
+        .single = format.single,
+        .lists_table = carries(format, write, JOB_LISTS_TABLES),
+        .lists_shared = carries(format, write, JOB_LISTS_SHARED_OBJECTS),
+        .names_table = format.single && carries(format, write, JOB_HAS_TABLE_NAME),
+        .punctuation = format.single ? 0 : commas + wrapper,
+    };
+}
+
+static uint64_t involving_bytes(const job_table_cost *cost, uint64_t name_bytes, const table_sizes *sizes)
+{
+    uint64_t shared = cost->lists_shared ? sizes->shared : 0;
     uint64_t items = strlen(involving_item) + name_bytes + shared;
 
     /* A job for one table has the list only if there is more to put in it. */
-    if (format.single)
+    if (cost->single)
         return shared ? strlen(involving_list) - 1 + items : 0;
-    return carries(format, write, JOB_LISTS_TABLES) ? items : 0;
+    return cost->lists_table ? items : 0;
 }
 
-uint64_t job_table_bytes(job_format format, job_write write, const job_header *header, const table_sizes *sizes,
+uint64_t job_table_bytes(const job_table_cost *cost, const job_header *header, const table_sizes *sizes,
                          uint64_t name_bytes)
 {
-    uint64_t copies = write == WRITE_SUBMIT ? 1 : 2;
-    uint64_t bytes = copies * (write == WRITE_SUBMIT ? sizes->submit_json : sizes->update_json) +
-                     involving_bytes(format, write, header->db_name_bytes + name_bytes, sizes);
-
-    if (format.single)
-        return bytes + (carries(format, write, JOB_HAS_TABLE_NAME) ? name_bytes : 0);
-    return bytes + copies * LENGTH(",") + (release_has(format.br, JOB_ARGS_ARE_OBJECT) ? LENGTH("{'table_info':}") : 0);
+    return (cost->write == WRITE_SUBMIT ? sizes->submit_json : 2 * sizes->update_json) + cost->punctuation +
+           (cost->names_table ? name_bytes : 0) + involving_bytes(cost, header->db_name_bytes + name_bytes, sizes);
 }

@@ -25,9 +25,19 @@ typedef struct {
 /* The row less what its tables add. */
 uint64_t job_envelope_bytes(job_format format, job_write write, const job_header *header);
 
+/* How a write spells each table. Work it out once: there may be a million tables. */
+typedef struct {
+    job_write write;
+    bool single;
+    bool lists_table, lists_shared, names_table;
+    uint64_t punctuation;
+} job_table_cost;
+
+job_table_cost job_table_cost_of(job_format format, job_write write);
+
 /* What one table adds to the query text, and to the rest of the row. */
 uint64_t job_query_bytes(job_format format, const table_sizes *sizes);
-uint64_t job_table_bytes(job_format format, job_write write, const job_header *header, const table_sizes *sizes,
+uint64_t job_table_bytes(const job_table_cost *cost, const job_header *header, const table_sizes *sizes,
                          uint64_t name_bytes);
 
 /* The decimal digits of `count` consecutive numbers. */

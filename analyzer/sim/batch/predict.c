@@ -95,6 +95,17 @@ static event_forecast forecast_event(const order_search *s, outlook known, batch
     return out;
 }
 
+/* Enough to fill a batch, and any that tie with the lightest of them. */
+static void list_heaviest(table_group *g, measure m, table_rows *out)
+{
+    int64_t least = group_sum(g, m, SIDE_HIGH, g->largest_batch) - group_sum(g, m, SIDE_HIGH, g->largest_batch - 1);
+
+    out->count = 0;
+    for (uint32_t i = 0; i < g->count; i++)
+        if (table_measure_of(&g->plan->tables[g->tables[i]], m, SIDE_HIGH) >= least)
+            *vec_push(out) = g->tables[i];
+}
+
 /* Leads with the group whose heaviest tables come nearest a limit. */
 static void arrange_heaviest_first(arrangement *a)
 {
@@ -112,9 +123,7 @@ static void arrange_heaviest_first(arrangement *a)
                 continue;
             highest_load = load;
             fullest_write = w;
-            fullest.count = 0;
-            for (uint32_t i = 0; i < g.count; i++)
-                *vec_push(&fullest) = g.tables[i];
+            list_heaviest(&g, whole_measure(w), &fullest);
         }
     group_close(&g);
     if (fullest.count) {
