@@ -253,6 +253,17 @@ class DataFiles(TestCase):
         self.assertEqual((found["files"], found["size"], found["data_files"]), (3, 17, "absent"))
         self.assertRegex(brlint("inspect", self.backup).stdout, r"(?s)14 B.* db\.big \(1 partition\).*3 B.* db\.small")
 
+    def test_a_file_goes_to_the_table_with_just_that_partition(self):
+        def partitioned(path, ids):
+            definitions = [{"id": each, "name": name(f"p{each}")} for each in ids]
+            return table(path, partition={"type": 2, "enable": True, "expr": "`id`", "definitions": definitions})
+
+        backup = write_backup(self.folder / "c", [partitioned("db.a", [20, 21, 24, 10]), partitioned("db.b", [22, 11])])
+        files = b"".join(field(4, file_record(each, 0, each, 1, 1, 1)) for each in range(9, 26))
+        self.write("c/backupmeta", files + (backup / "backupmeta").read_bytes())
+        found = inspect(backup)
+        self.assertEqual(([each["size"] for each in found["table_list"]], found["unowned_files"]), ([75, 33], 11))
+
     def test_presence_and_size_are_checked_from_a_folder_a_root_and_an_archive(self):
         self.assertEqual(check(self.backup).status("file-missing"), "skipped")
         self.write("b/1000_0_write.sst", "abc")

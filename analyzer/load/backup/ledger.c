@@ -9,8 +9,14 @@ static uint64_t fold_counts(kv_totals totals)
 void ledger_add_table(file_ledger *ledger, uint32_t table, const table_digest *digest, kv_totals recorded)
 {
     ledger->table_count++;
-    FOR_EACH(id, digest->partition_ids)
-        id_map_set(&ledger->table_by_partition, *id, table);
+    partition_run *run = NULL;
+    FOR_EACH(id, digest->partition_ids) {
+        if (!run || (uint64_t)*id - (uint64_t)run->first_id != run->count) {
+            run = vec_push(&ledger->partitions);
+            *run = (partition_run){*id, 0, table};
+        }
+        run->count++;
+    }
     if (!backup_table_at(ledger->c, table)->has_checksum)
         return;
     while (ledger->balances.count < table - ledger->first_table)
@@ -27,6 +33,33 @@ static uint32_t find_table(const file_ledger *ledger, int64_t id)
     return NO_ROW;
 }
 
+static int compare_partitions(const void *a, const void *b)
+{
+    const partition_run *x = a;
+    const partition_run *y = b;
+    return x->first_id != y->first_id ? COMPARE(x->first_id, y->first_id) : COMPARE(x->table, y->table);
+}
+
+static void sort_partitions(file_ledger *ledger)
+{
+    vec_sort(&ledger->partitions, compare_partitions);
+    ledger->sorted_partitions = ledger->partitions.count;
+}
+
+static uint32_t find_partition(const file_ledger *ledger, int64_t id)
+{
+    size_t begun = 0;
+    for (size_t end = ledger->sorted_partitions; begun < end;) {
+        size_t middle = begun + (end - begun) / 2;
+        if (ledger->partitions.items[middle].first_id <= id)
+            begun = middle + 1;
+        else
+            end = middle;
+    }
+    const partition_run *run = begun ? &ledger->partitions.items[begun - 1] : NULL;
+    return run && (uint64_t)id - (uint64_t)run->first_id < run->count ? run->table : NO_ROW;
+}
+
 uint32_t ledger_owner(file_ledger *ledger, int64_t physical_id)
 {
     backup_table_list tables = backup_table_rows(ledger->c);
@@ -35,7 +68,7 @@ uint32_t ledger_owner(file_ledger *ledger, int64_t physical_id)
         if (find_table(ledger, tables.items[row].id) == NO_ROW)
             hash_index_add(&ledger->table_by_id, hash_number((uint64_t)tables.items[row].id), row);
     uint32_t owner = find_table(ledger, physical_id);
-    return owner != NO_ROW ? owner : id_map_get(&ledger->table_by_partition, physical_id);
+    return owner != NO_ROW ? owner : find_partition(ledger, physical_id);
 }
 
 static bool credit_owner(file_ledger *ledger, const file_run *run)
@@ -56,6 +89,8 @@ static bool credit_owner(file_ledger *ledger, const file_run *run)
 
 void ledger_add_file(file_ledger *ledger, const meta_file *file)
 {
+    if (ledger->partitions.count > 2 * ledger->sorted_partitions)
+        sort_partitions(ledger);
     if (credit_owner(ledger, &(file_run){file->physical_id, file->size, file->totals, 1}))
         return;
     if (!ledger->waiting.count || ledger->waiting.items[ledger->waiting.count - 1].physical_id != file->physical_id)
@@ -68,6 +103,8 @@ void ledger_add_file(file_ledger *ledger, const meta_file *file)
 uint64_t ledger_settle(file_ledger *ledger)
 {
     uint64_t unowned = 0;
+    if (ledger->partitions.count > ledger->sorted_partitions)
+        sort_partitions(ledger);
     FOR_EACH(run, ledger->waiting)
         unowned += credit_owner(ledger, run) ? 0 : run->count;
     vec_free(&ledger->waiting);
@@ -81,7 +118,8 @@ uint64_t ledger_settle(file_ledger *ledger)
 void ledger_free(file_ledger *ledger)
 {
     hash_index_free(&ledger->table_by_id);
-    id_map_free(&ledger->table_by_partition);
+    vec_free(&ledger->partitions);
+    ledger->sorted_partitions = 0;
     vec_free(&ledger->balances);
     vec_free(&ledger->waiting);
 }
