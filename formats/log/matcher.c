@@ -1,69 +1,76 @@
 #include "formats/log/matcher.h"
 
-enum { LONGEST_COMPARED = 400 };
+#include <assert.h>
 
+enum { LONGEST_COMPARED = 200 };
+
+slice log_compared_part(slice message)
+{
+    if (message.len && message.ptr[0] == '[' && !slice_take(&message, "[ddl]"))
+        message = slice_head(message, slice_find_byte(message, ']'));
+    return slice_head(message, LONGEST_COMPARED);
+}
+
+/* The result is terminated. */
 static slice fold(slice text, char *folded)
 {
     size_t length = 0;
-    (void)slice_take(&text, "[ddl]");
-    for (size_t i = 0; i < text.len && length < LONGEST_COMPARED; i++) {
-        if (text.ptr[i] == '\\')
-            i++;
-        else if (ascii_is_letter(text.ptr[i]) || ascii_is_digit(text.ptr[i]))
-            folded[length++] = ascii_lower(text.ptr[i]);
+    text = log_compared_part(text);
+    for (size_t i = 0; i < text.len; i++) {
+        char lower = (char)(text.ptr[i] | 0x20);
+        folded[length] = lower;
+        length += (uint8_t)(lower - 'a') < 26;
     }
+    folded[length] = '\0';
     return (slice){folded, length};
 }
 
 void log_matcher_add(log_matcher *matcher, log_pattern pattern)
 {
-    if (pattern.match == LOG_LOOSE) {
-        *vec_push(&matcher->loose_patterns) = pattern;
-        return;
+    log_pattern_list *list = &matcher->loose;
+    if (pattern.match != LOG_LOOSE) {
+        char room[LONGEST_COMPARED + 1];
+        pattern.text = slice_of(arena_copy(&matcher->memory, fold(pattern.text, room)));
+        assert(pattern.text.len);
+        list =
+            pattern.match == LOG_CONTAINS ? &matcher->contained : &matcher->by_first_letter[pattern.text.ptr[0] - 'a'];
     }
-    char folded[LONGEST_COMPARED];
-    pattern.text = slice_of(arena_copy(&matcher->memory, fold(pattern.text, folded)));
-    *vec_push(&matcher->patterns) = pattern;
+    *vec_push(list) = pattern;
 }
 
 static bool matches(const log_pattern *pattern, slice folded)
 {
-    if (pattern->text.len > folded.len || !folded.len)
-        return false;
     if (pattern->match == LOG_CONTAINS)
-        return slice_contains(folded, pattern->text.ptr);
-    if (pattern->text.ptr[0] != folded.ptr[0])
-        return false;
+        return strstr(folded.ptr, pattern->text.ptr);
     return slice_equal(pattern->text, pattern->match == LOG_EXACT ? folded : slice_head(folded, pattern->text.len));
 }
 
-const log_pattern *log_matcher_find(log_matcher *matcher, slice message)
+static const log_pattern *best_of(const log_pattern_list *list, slice folded, const log_pattern *best)
 {
-    message = slice_head(message, (size_t)2 * LONGEST_COMPARED);
-    uint64_t hash = slice_hash(message);
-    size_t slot = hash % LOG_MATCHER_CACHE_SIZE;
-    if (matcher->recent[slot].hash == hash)
-        return matcher->recent[slot].found;
-
-    char room[LONGEST_COMPARED];
-    slice folded = fold(message, room);
-    const log_pattern *best = NULL;
-    FOR_EACH(pattern, matcher->patterns) {
+    FOR_EACH(pattern, *list) {
         bool is_better = !best || pattern->text.len > best->text.len ||
                          (pattern->text.len == best->text.len && pattern->match < best->match);
         if (is_better && matches(pattern, folded))
             best = pattern;
     }
-    matcher->recent[slot].hash = hash;
-    matcher->recent[slot].found = best;
     return best;
+}
+
+const log_pattern *log_matcher_find(const log_matcher *matcher, slice message)
+{
+    char room[LONGEST_COMPARED + 1];
+    slice folded = fold(message, room);
+    if (!folded.len)
+        return NULL;
+    const log_pattern *best = best_of(&matcher->by_first_letter[room[0] - 'a'], folded, NULL);
+    return best_of(&matcher->contained, folded, best);
 }
 
 const log_pattern *log_matcher_find_loose(const log_matcher *matcher, slice line, size_t *offset)
 {
     const log_pattern *first = NULL;
     *offset = NOT_FOUND;
-    FOR_EACH(pattern, matcher->loose_patterns) {
+    FOR_EACH(pattern, matcher->loose) {
         size_t at = slice_find(line, pattern->text.ptr);
         *offset = MIN_OF(*offset, at);
         if (at != NOT_FOUND && !first)
@@ -74,7 +81,9 @@ const log_pattern *log_matcher_find_loose(const log_matcher *matcher, slice line
 
 void log_matcher_free(log_matcher *matcher)
 {
-    vec_free(&matcher->patterns);
-    vec_free(&matcher->loose_patterns);
+    for (size_t i = 0; i < COUNT_OF(matcher->by_first_letter); i++)
+        vec_free(&matcher->by_first_letter[i]);
+    vec_free(&matcher->contained);
+    vec_free(&matcher->loose);
     arena_free(&matcher->memory);
 }

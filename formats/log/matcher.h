@@ -1,6 +1,6 @@
 /*
- * Tells which of the wanted messages a record has. Only letters and digits are compared, ignoring case, so that
- * neither a release's capitals nor a paste's lost spaces matter. TiDB's "[ddl] " prefix is ignored too.
+ * Tells which of the wanted messages a record has. Only the letters of its first 200 bytes are compared, ignoring case,
+ * so that neither a release's capitals nor a paste's lost spaces matter. TiDB's "[ddl] " prefix is ignored too.
  */
 #pragma once
 
@@ -14,8 +14,6 @@ typedef enum {
     LOG_LOOSE, /* contained, byte for byte, in a line that is no record: console output, or a fragment */
 } log_match;
 
-enum { LOG_MATCHER_CACHE_SIZE = 4096 };
-
 typedef struct {
     slice text;
     log_match match;
@@ -23,21 +21,23 @@ typedef struct {
     const char *only_with; /* a frequent message that seldom matters is wanted only if its record holds this */
 } log_pattern;
 
+typedef VEC(log_pattern) log_pattern_list;
+
 /* A zeroed matcher wants nothing. */
 typedef struct {
-    VEC(log_pattern) patterns, loose_patterns;
-    struct {
-        uint64_t hash;
-        const log_pattern *found;
-    } recent[LOG_MATCHER_CACHE_SIZE];
+    log_pattern_list by_first_letter[26], contained, loose;
+
     arena memory;
 } log_matcher;
 
 /* Add every pattern before the first search. Its texts are terminated, and outlive the matcher. */
 void log_matcher_add(log_matcher *matcher, log_pattern pattern);
 
+/* What counts of a message. One with another tag, such as [TIME_COP_PROCESS], is known by that alone. */
+slice log_compared_part(slice message);
+
 /* The best pattern for a message as written: the longest, and of equals the exact one. Or NULL. */
-const log_pattern *log_matcher_find(log_matcher *matcher, slice message);
+const log_pattern *log_matcher_find(const log_matcher *matcher, slice message);
 
 /* The first loose pattern added that `line` holds, or NULL; and the least offset of any. */
 const log_pattern *log_matcher_find_loose(const log_matcher *matcher, slice line, size_t *offset);

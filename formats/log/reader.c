@@ -190,6 +190,8 @@ status log_reader_next(log_reader *reader, log_entry *entry, size_t *id, error *
             }
         }
 
+        if (!reader->is_holding && reader->lines.separator == '\n')
+            reader->lines.count += log_sieve_skim(&reader->sieve, &reader->lines.window);
         slice line = reader->held;
         status st = reader->is_holding ? ST_OK : log_lines_next(&reader->lines, &line, err);
         reader->is_holding = false;

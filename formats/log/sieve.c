@@ -1,8 +1,8 @@
 #include "formats/log/sieve.h"
 
-#include "formats/base/hash_index.h"
 #include "formats/base/memory.h"
 #include "formats/log/entry.h"
+#include "formats/log/line_end.h"
 
 enum { TIME_LENGTH = sizeof "[2023/05/09 16:20:49.123 +08:00]" - 1, HASHED_WORDS = 4 };
 
@@ -37,7 +37,7 @@ static bool rejects_json(log_sieve *sieve, slice line)
            !slice_contains(slice_from(rest, end), "{\"level\":\"");
 }
 
-static unwanted_header *slot_for(log_sieve *sieve, slice after_time)
+static inline unwanted_header *slot_for(log_sieve *sieve, slice after_time)
 {
     uint64_t words[HASHED_WORDS];
     if (after_time.len < sizeof words)
@@ -45,8 +45,13 @@ static unwanted_header *slot_for(log_sieve *sieve, slice after_time)
     if (!sieve->known)
         sieve->known = NEW_ARRAY(unwanted_header, LOG_SIEVE_SLOTS);
     memcpy(words, after_time.ptr, sizeof words);
-    uint64_t hash = (words[0] + words[1] * 3 + words[2] * 0x10001 + (words[3] ^ words[2] >> 29) * 7);
-    return &sieve->known[hash_number(hash) % LOG_SIEVE_SLOTS];
+    uint64_t hash = (words[0] + words[1] * 3 + words[2] * 5 + words[3] * 9) * 0x9e3779b97f4a7c15U;
+    return &sieve->known[hash / (UINT64_MAX / LOG_SIEVE_SLOTS + 1)];
+}
+
+static inline bool slot_holds(const unwanted_header *slot, slice after_time)
+{
+    return slot && slot->length && slot->length <= after_time.len && !memcmp(slot->text, after_time.ptr, slot->length);
 }
 
 /* Removes the header of an unwanted record from the front of *record. */
@@ -55,7 +60,7 @@ static bool take_unwanted_header(log_sieve *sieve, slice *record, const char **u
     bool has_usual_time = record->len > TIME_LENGTH && record->ptr[TIME_LENGTH - 1] == ']';
     slice after_time = slice_from(*record, TIME_LENGTH);
     unwanted_header *slot = has_usual_time ? slot_for(sieve, after_time) : NULL;
-    if (slot && slot->length && slot->length <= after_time.len && !memcmp(slot->text, after_time.ptr, slot->length)) {
+    if (slot_holds(slot, after_time)) {
         *record = slice_from(after_time, slot->length);
         *unless_holding = slot->unless_holding;
         return true;
@@ -64,7 +69,9 @@ static bool take_unwanted_header(log_sieve *sieve, slice *record, const char **u
     log_header header;
     if (!log_take_header(record, &header) || !is_unwanted(sieve, &header.message, unless_holding))
         return false;
-    size_t length = after_time.len - record->len;
+    /* With the byte after it, which shows that it ends there. */
+    slice compared = log_compared_part(header.message.raw);
+    size_t length = (size_t)(compared.ptr + compared.len + 1 - after_time.ptr);
     if (slot && header.caller.len && header.time.len == TIME_LENGTH - 2 && length <= sizeof slot->text) {
         slot->unless_holding = *unless_holding;
         slot->length = length;
@@ -89,6 +96,24 @@ bool log_sieve_rejects(log_sieve *sieve, slice line)
     return start != NOT_FOUND && take_unwanted_header(sieve, &rest, &unless_holding) &&
            log_find_time(rest) == NOT_FOUND && lacks(rest, unless_holding, ']') &&
            (!start || is_only_a_prefix(sieve, slice_head(line, start)));
+}
+
+uint64_t log_sieve_skim(log_sieve *sieve, slice *text)
+{
+    uint64_t lines = 0;
+    slice rest = *text;
+    for (; rest.len > TIME_LENGTH && rest.ptr[0] == '[' && rest.ptr[5] == '/' && rest.ptr[TIME_LENGTH - 1] == ']';
+         lines++) {
+        slice after_time = slice_from(rest, TIME_LENGTH);
+        const unwanted_header *slot = slot_for(sieve, after_time);
+        size_t end = log_find_plain_line_end(after_time);
+        if (end == NOT_FOUND || !slot_holds(slot, after_time) ||
+            !lacks(slice_head(after_time, end), slot->unless_holding, ']'))
+            break;
+        rest = slice_from(after_time, end + 1);
+    }
+    *text = rest;
+    return lines;
 }
 
 void log_sieve_free(log_sieve *sieve)

@@ -184,6 +184,8 @@ static const log_message messages[] = {
     {"arguments", "br.arguments", .proves = br_arguments_prove, .read = br_arguments_read},
     STEP("set tidb_placement_mode success", "br.mark", NULL, LOG_DROP),
     STEP("reusing table ID", "br.mark", NULL, LOG_DROP),
+    STEP("import file done", "br.mark", NULL, LOG_DROP),
+    STEP("import files done", "br.mark", NULL, LOG_DROP),
     STEP("client to create tables", "br.mark", NULL, LOG_DROP),
 
     STEP("load backupmeta", "br.metadata", "databases,jobs", LOG_KEEP),
@@ -200,8 +202,7 @@ static const log_message messages[] = {
     STEP("range and file prepared", "br.files", "file count=files,range count=ranges", LOG_KEEP),
     STEP("restore batch start", "br.ingest", NULL, LOG_TALLY),
     STEP("restore table done", "br.ingest", NULL, LOG_TALLY),
-    STEP("import file done", "br.ingest", NULL, LOG_TALLY),
-    STEP("import files done", "br.ingest", NULL, LOG_TALLY),
+
     {"progress", "br.progress", "step,progress", .retention = LOG_ROUTINE, .proves = has_step},
     STEP("Start to validate checksum", "br.checksum", NULL, LOG_TALLY),
     STEP("success in validate checksum", "br.checksum", NULL, LOG_TALLY),

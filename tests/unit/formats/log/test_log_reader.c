@@ -93,6 +93,19 @@ TEST(a_record_glued_to_a_known_unwanted_one_is_found)
                  "1@2|");
 }
 
+TEST(skimming_keeps_count_and_misses_no_glued_record)
+{
+    for (int padding = 0; padding < 150; padding++) {
+        buf text = {0};
+        for (int line = 1; line <= 6; line++)
+            buf_printf(&text, HEAD "[\"some other message\"] [a=%*d]%s\n", padding, line,
+                       line == 4 ? HEAD "[wanted]" : "");
+        buf_put_text(&text, HEAD "[wanted]");
+        assert_reads_in_steps(buf_slice(&text), text.len, "1@4|1@7|");
+        buf_free(&text);
+    }
+}
+
 TEST(any_part_of_the_header_may_be_missing)
 {
     assert_reads("49.123 +08:00] [INFO] [a.go:1] [wanted]\n[a.go:1] [wanted]\n[\"wanted\"] [a=1]\n[wanted]\n",
@@ -148,6 +161,7 @@ RUN_TESTS(cmocka_unit_test(the_longest_pattern_wins_whatever_the_case),
           cmocka_unit_test(values_are_decoded_and_keys_may_repeat),
           cmocka_unit_test(a_cut_value_says_so_and_spares_the_next_record),
           cmocka_unit_test(a_record_glued_to_a_known_unwanted_one_is_found),
+          cmocka_unit_test(skimming_keeps_count_and_misses_no_glued_record),
           cmocka_unit_test(any_part_of_the_header_may_be_missing),
           cmocka_unit_test(curly_quotes_and_wide_brackets_are_repaired_outside_strings),
           cmocka_unit_test(json_keeps_what_precedes_a_cut_and_other_json_is_no_record),
