@@ -285,6 +285,11 @@ class SyntheticRestores(TestCase):
         self.assertEqual(self.run_on(br).code, 3)
         self.assertEqual(self.run_on(br + br_success(500, "restore log")).code, 0)
 
+    def test_the_console_of_another_command_is_no_restore(self):
+        for output in ("Total 1 Tasks.", "No Task Yet.", "backupmeta decoded at local:///b/backupmeta.json"):
+            run = self.run_on(f"Detail BR log in /tmp/br.log.2023-05-09T16.20.00+0800 \n{output}\n")
+            self.assertEqual(run.findings("restore-incomplete"), [])
+
     def test_a_backup_is_no_restore(self):
         run = self.run_on(br_start(command="br backup full") + record(2, "br failed", {"error": "boom"}, "ERROR"))
         self.assertEqual((run.findings(), run.status("restore-failed")), ([], "skipped"))

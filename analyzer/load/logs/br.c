@@ -170,6 +170,10 @@ static void read_error_fragment(log_draft *draft)
     { \
         text, kind, "db,table,sql", .retention = LOG_ROUTINE, .identifies = true, .read = read_error \
     }
+#define OTHER_CONSOLE(text) \
+    { \
+        text, "br.other-task", NULL, LOG_LOOSE, LOG_TALLY \
+    }
 #define SUMMARY(text, kind) \
     { \
         text, kind, \
@@ -258,6 +262,11 @@ static const log_message messages[] = {
     {"[BR:", "br.retry", NULL, LOG_LOOSE, LOG_ROUTINE, .identifies = true, .read = read_error_fragment},
     {"estore <", "br.progress", NULL, LOG_LOOSE, LOG_ROUTINE, .proves = is_progress_bar, .read = read_progress_bar},
     {"Backup <", "br.other-task", NULL, LOG_LOOSE, LOG_TALLY, .proves = is_progress_bar},
+    OTHER_CONSOLE("Tasks."), /* br log status */
+    OTHER_CONSOLE("No Task Yet."),
+    OTHER_CONSOLE("estimate_qps"),
+    OTHER_CONSOLE("backupmeta decoded at"), /* br debug */
+    OTHER_CONSOLE("backup data checksum succeed"),
     {0},
 };
 
