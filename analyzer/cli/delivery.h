@@ -4,8 +4,10 @@
 #include "analyzer/cli/arguments.h"
 #include "analyzer/report/report.h"
 
-/* Runs the rules of the NULL-ended `groups`, or all, and the gates. Free `out` with result_free(), even after a failure. */
+/* Runs the rules of the NULL-ended `groups`, or all, and the gates. Free `out` with result_free(), even after a
+ * failure. */
 MUST_USE status judge(const case_model *c, const arguments *args, const char *const *groups, result *out, error *err);
 
 /* Judges, and writes the report and the case file. */
-MUST_USE status deliver(const case_model *c, const arguments *args, const char *const *groups, int *exit_code, error *err);
+MUST_USE status deliver(const case_model *c, const arguments *args, const char *const *groups, int *exit_code,
+                        error *err);

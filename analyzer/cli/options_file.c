@@ -125,5 +125,5 @@ status arguments_add_options_file(arguments *args, error *err)
 
     const toml_value *root = NULL;
     status st = toml_load(path, &args->memory, NULL, &root, err);
-    return st == ST_OK ? arguments_add_table(args, root, path, err) : st;
+    return st == ST_OK && root ? arguments_add_table(args, root, path, err) : st;
 }

@@ -38,7 +38,7 @@ static void remove_unfinished(void)
 static void end_on_signal(int number)
 {
     remove_unfinished();
-    progress_bar_erase();
+    progress_bar_erase(); /* NOLINT(bugprone-signal-handler): it only calls write() */
     signal(number, SIG_DFL);
     raise(number);
 }

@@ -142,7 +142,7 @@ static status read_file(walk *w, const input_file *file, stream *content, unsign
     status st = ST_OK;
     stream *opened = NULL;
     bool is_archive = false;
-    if (verdict != NAME_NOTED && !content) {
+    if (verdict != NAME_NOTED && !content && w->folder) {
         st = source_open(w->folder, file->path + strlen(w->folder->name) + 1, 0, &opened, err);
         content = opened;
     }

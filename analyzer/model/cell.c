@@ -8,11 +8,11 @@ static int64_t read_number(const column *from, const void *field)
     bool is_signed = from->type == COLUMN_SIGNED;
     switch (from->size) {
     case 1:
-        return is_signed ? (int64_t)*(const int8_t *)field : (int64_t)*(const uint8_t *)field;
+        return is_signed ? (int64_t) * (const int8_t *)field : (int64_t) * (const uint8_t *)field;
     case 2:
-        return is_signed ? (int64_t)*(const int16_t *)field : (int64_t)*(const uint16_t *)field;
+        return is_signed ? (int64_t) * (const int16_t *)field : (int64_t) * (const uint16_t *)field;
     case 4:
-        return is_signed ? (int64_t)*(const int32_t *)field : (int64_t)*(const uint32_t *)field;
+        return is_signed ? (int64_t) * (const int32_t *)field : (int64_t) * (const uint32_t *)field;
     default:
         return *(const int64_t *)field;
     }

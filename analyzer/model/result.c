@@ -125,8 +125,8 @@ static void merge_findings(result *out)
     vec_sort(&out->findings, compare_strength_within_cause);
     size_t kept = 0;
     FOR_EACH(next, out->findings) {
-        finding *strongest = kept ? out->findings.items[kept - 1] : NULL;
-        if (strongest && compare_causes(strongest, *next) == 0) {
+        if (kept && compare_causes(out->findings.items[kept - 1], *next) == 0) {
+            finding *strongest = out->findings.items[kept - 1];
             strongest->severity = MAX_OF(strongest->severity, (*next)->severity);
             finding_absorb(strongest, *next);
             finding_free(*next);

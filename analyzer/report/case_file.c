@@ -58,7 +58,8 @@ static void put_cell(database_writer *w, cell value)
     else if (value.type == CELL_NUMBER)
         note(w, sqlite3_bind_int64(w->insert, position, value.number));
     else
-        note(w, sqlite3_bind_text64(w->insert, position, value.text.ptr, value.text.len, SQLITE_TRANSIENT, SQLITE_UTF8));
+        note(w,
+             sqlite3_bind_text64(w->insert, position, value.text.ptr, value.text.len, SQLITE_TRANSIENT, SQLITE_UTF8));
 
     if (position == sqlite3_bind_parameter_count(w->insert)) {
         note(w, sqlite3_step(w->insert));
@@ -88,9 +89,13 @@ static size_t create_table(database_writer *w, const relation *kind)
     size_t column_count = 1;
     buf_printf(&sql, "CREATE TABLE \"%s\" ( -- %s\n  row INTEGER PRIMARY KEY", kind->name, kind->summary);
     for (const column *field = kind->columns; field->name; field++, column_count++) {
-        bool is_number = field->type == COLUMN_SIGNED || field->type == COLUMN_UNSIGNED || field->type == COLUMN_REFERENCE;
+        bool is_number =
+            field->type == COLUMN_SIGNED || field->type == COLUMN_UNSIGNED || field->type == COLUMN_REFERENCE;
         /* An enum value that has no name is kept as a number, which a column of type TEXT would not allow. */
-        buf_printf(&sql, ",\n  \"%s\"%s", field->name, is_number ? " INTEGER" : field->type == COLUMN_ENUM ? "" : " TEXT");
+        buf_printf(&sql, ",\n  \"%s\"%s", field->name,
+                   is_number                    ? " INTEGER"
+                   : field->type == COLUMN_ENUM ? ""
+                                                : " TEXT");
         if (field->target)
             buf_printf(&sql, " REFERENCES \"%s\"", field->target->name);
     }
@@ -133,8 +138,8 @@ static void write_findings(database_writer *w, const result *r)
         json_put_finding_data(&data, NULL, f);
 
         put_number(w, next - r->findings.items);
-        const char *texts[] = {f->rule, severity_name(f->severity), certainty_name(f->certainty), f->message,
-                               buf_text(&remedy), buf_text(&data.text), waiver_name(f->waiver)};
+        const char *texts[] = {f->rule,           severity_name(f->severity), certainty_name(f->certainty), f->message,
+                               buf_text(&remedy), buf_text(&data.text),       waiver_name(f->waiver)};
         for (size_t i = 0; i < COUNT_OF(texts); i++)
             put_text(w, texts[i]);
         json_writer_close(&data);
@@ -200,7 +205,9 @@ status case_file_write(const result *r, const char *path, error *err)
 
     /* No journal: the file takes its name only once it is whole. */
     buf preamble = {0};
-    buf_printf(&preamble, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA application_id = %d; PRAGMA user_version = %d; BEGIN",
+    buf_printf(&preamble,
+               "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA application_id = %d; PRAGMA user_version = "
+               "%d; BEGIN",
                CASE_APPLICATION_ID, CASE_FORMAT_VERSION);
     execute(&w, buf_text(&preamble));
     buf_free(&preamble);

@@ -8,8 +8,10 @@ static void put_message(json_writer *w, const char *key, const char *text)
 {
     buf escaped = {0};
     for (const char *c = text; *c; c++) {
-        if (strchr("[]{}", *c))
-            buf_put_byte(&escaped, *c == '[' || *c == ']' ? '\\' : *c);
+        if (*c == '[' || *c == ']')
+            buf_put_byte(&escaped, '\\');
+        else if (*c == '{' || *c == '}')
+            buf_put_byte(&escaped, *c);
         buf_put_byte(&escaped, *c);
     }
     json_begin_object(w, key);

@@ -7,14 +7,16 @@ enum { LANE_COLUMN = 16, TEXT_COLUMN_START = 25 };
 
 static void put_event(page *p, const event_row *event, buf *scratch)
 {
-    static const text_style styles[] = {[TONE_PLAIN] = STYLE_PLAIN, [TONE_WARNING] = STYLE_WARNING, [TONE_ERROR] = STYLE_ERROR};
+    static const text_style styles[] = {
+        [TONE_PLAIN] = STYLE_PLAIN, [TONE_WARNING] = STYLE_WARNING, [TONE_ERROR] = STYLE_ERROR};
     civil_time t = moment_to_civil(event->when);
     if (event->when)
         page_put(p, STYLE_DIM, "  %02d:%02d:%02d.%03d", t.hour, t.minute, t.second, t.microsecond / 1000);
     page_pad_to(p, LANE_COLUMN);
     page_put(p, STYLE_PLAIN, "%s ", event->component);
-    page_wrap(p, TEXT_COLUMN_START, styles[event->tone], "%s%s%s", event->tone == TONE_PLAIN ? "" : event_tone_name(event->tone),
-              event->tone == TONE_PLAIN ? "" : ": ", event_line(scratch, event));
+    page_wrap(p, TEXT_COLUMN_START, styles[event->tone], "%s%s%s",
+              event->tone == TONE_PLAIN ? "" : event_tone_name(event->tone), event->tone == TONE_PLAIN ? "" : ": ",
+              event_line(scratch, event));
 }
 
 void timeline_text(const case_model *c, page *p)
@@ -31,7 +33,8 @@ void timeline_text(const case_model *c, page *p)
         put_event(p, event, &scratch);
     }
     if (told.count == 0)
-        page_line(p, 0, STYLE_PLAIN, "Nothing to tell: the inputs hold no log or DDL history with events that brlint knows.");
+        page_line(p, 0, STYLE_PLAIN,
+                  "Nothing to tell: the inputs hold no log or DDL history with events that brlint knows.");
     FOR_EACH(problem, input_problem_rows(c))
         page_wrap(p, 0, STYLE_WARNING, "Incomplete: %s: %s", place_text(&scratch, c, problem->at), problem->cause);
     buf_free(&scratch);

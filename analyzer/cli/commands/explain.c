@@ -87,10 +87,11 @@ const command explain_command = {
     .summary = "List the rules, or describe one",
     .description = "RULE is an id, as a report shows it, or a group.",
     .groups = (const option_group *const[]){&listing_options, NULL},
-    .examples = (const example[]){
-        {"explain", "Every rule, by group"},
-        {"explain batch-loses-history", "What it means, which releases have it, and what to do"},
-        {0},
-    },
+    .examples =
+        (const example[]){
+            {"explain", "Every rule, by group"},
+            {"explain batch-loses-history", "What it means, which releases have it, and what to do"},
+            {0},
+        },
     .run = run_explain,
 };

@@ -26,11 +26,13 @@ const command timeline_command = {
     .operands = "PATH...",
     .summary = "Tell what happened, in order, from logs and history",
     .description = "Joins every input into one story, in UTC, with repeats folded. It takes the same inputs as check.",
-    .groups = (const option_group *const[]){&release_options, &restore_options, &filter_options, &replica_options, &reading_options, &listing_options, NULL},
-    .examples = (const example[]){
-        {"timeline incident.zip", "The story of an incident"},
-        {"timeline case.db --format json", "The same from a saved case, for a script"},
-        {0},
-    },
+    .groups = (const option_group *const[]){&release_options, &restore_options, &filter_options, &replica_options,
+                                            &reading_options, &listing_options, NULL},
+    .examples =
+        (const example[]){
+            {"timeline incident.zip", "The story of an incident"},
+            {"timeline case.db --format json", "The same from a saved case, for a script"},
+            {0},
+        },
     .run = run_timeline,
 };

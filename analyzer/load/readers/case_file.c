@@ -4,6 +4,7 @@
 #include "analyzer/model/case_format.h"
 #include "formats/base/memory.h"
 
+#include <assert.h>
 #include <sqlite3.h>
 
 /* A case file on a pipe or in an archive is held in memory, since nothing is unpacked to disk. */
@@ -107,6 +108,7 @@ static bool read_row(case_reader *r, const relation *kind, sqlite3_stmt *query, 
     int column_count = sqlite3_column_count(query);
     for (int position = 1; position < column_count; position++) {
         const column_plan *plan = &plans[position];
+        assert(plan->field);
         cell value = cell_of(query, position);
         *digest = case_digest(*digest, value);
         bool dangles = plan->field->target && value.number > plan->target.row_count;

@@ -71,7 +71,8 @@ const claim_row *claim_best(const case_model *c, const char *name)
 {
     const claim_row *best = NULL;
     FOR_EACH(claim, claim_rows(c))
-        if (claim->value && text_equal(claim->name, name) && !is_superseded(c, claim) && (!best || outranks(claim, best)))
+        if (claim->value && text_equal(claim->name, name) && !is_superseded(c, claim) &&
+            (!best || outranks(claim, best)))
             best = claim;
     return best;
 }

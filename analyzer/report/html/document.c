@@ -5,7 +5,13 @@
 #include "analyzer/report/wording.h"
 
 /* Longer lists fold, and go into blocks that the browser lays out only when they come into view. */
-enum { NAMES_UNFOLDED = 24, NAMES_PER_BLOCK = 500, EVIDENCE_UNFOLDED = 6, COMMANDS_UNFOLDED = 12, FINDINGS_INDEXED = 50 };
+enum {
+    NAMES_UNFOLDED = 24,
+    NAMES_PER_BLOCK = 500,
+    EVIDENCE_UNFOLDED = 6,
+    COMMANDS_UNFOLDED = 12,
+    FINDINGS_INDEXED = 50
+};
 
 static const char stylesheet[] =
 #define TEXT(name, contents) contents
@@ -31,13 +37,15 @@ static void put_head(FILE *file, const result *r, buf *scratch)
 
     fputs("<nav>", file);
     for (size_t i = 0; i < MIN_OF(r->findings.count, (size_t)FINDINGS_INDEXED); i++)
-        markup(file, "<a class=\"%s\" href=\"#finding-%zu\">%s</a> ", severity_name(r->findings.items[i]->severity), i + 1, r->findings.items[i]->rule);
+        markup(file, "<a class=\"%s\" href=\"#finding-%zu\">%s</a> ", severity_name(r->findings.items[i]->severity),
+               i + 1, r->findings.items[i]->rule);
     fputs("</nav>\n</header>\n", file);
 }
 
 static void put_tables(FILE *file, const finding *f, buf *scratch)
 {
-    markup(file, "<dt>%s</dt><dd>%s\n", plural(f->tables.count, "Table", "Tables"), table_list(scratch, f, NAMES_UNFOLDED));
+    markup(file, "<dt>%s</dt><dd>%s\n", plural(f->tables.count, "Table", "Tables"),
+           table_list(scratch, f, NAMES_UNFOLDED));
     if (f->tables.count > NAMES_UNFOLDED) {
         markup(file, "<details><summary>All %s</summary><p class=\"block\">", human_number(f->tables.count).text);
         for (size_t i = 0; i < f->tables.count; i++) {
@@ -54,7 +62,8 @@ static void put_jobs(FILE *file, const finding *f, buf *scratch)
 {
     markup(file, "<dt>%s</dt><dd>%s\n", plural(f->jobs.count, "Job", "Jobs"), job_list(scratch, f, NAMES_UNFOLDED));
     if (f->jobs.count > NAMES_UNFOLDED)
-        markup(file, "<details><summary>All %s</summary><p class=\"block\">%s</p></details>", human_number(f->jobs.count).text, job_list(scratch, f, SIZE_MAX));
+        markup(file, "<details><summary>All %s</summary><p class=\"block\">%s</p></details>",
+               human_number(f->jobs.count).text, job_list(scratch, f, SIZE_MAX));
     fputs("</dd>\n", file);
 }
 
@@ -65,7 +74,8 @@ static void put_evidence(FILE *file, const case_model *c, const finding *f, buf 
         const evidence *item = &f->evidence.items[i];
         if (i == EVIDENCE_UNFOLDED)
             markup(file, "<details><summary>%zu more</summary>\n", f->evidence.count - i);
-        markup(file, "<div class=\"evidence\"><cite>%s</cite><samp>%s</samp></div>\n", place_text(scratch, c, item->at), item->text);
+        markup(file, "<div class=\"evidence\"><cite>%s</cite><samp>%s</samp></div>\n", place_text(scratch, c, item->at),
+               item->text);
     }
     fputs(f->evidence.count > EVIDENCE_UNFOLDED ? "</details></dd>\n" : "</dd>\n", file);
 }
@@ -104,8 +114,10 @@ static void put_findings(FILE *file, const result *r, buf *scratch)
     for (size_t i = 0; i < r->findings.count; i++) {
         const finding *f = r->findings.items[i];
         const char *level = severity_name(f->severity);
-        markup(file, "<article id=\"finding-%zu\" class=\"%s%s\">\n<h3><b>%s</b> %s <small>%s</small></h3>\n<p>%s</p>\n<dl>\n",
-               i + 1, level, i < FINDINGS_INDEXED ? "" : " block", level, f->rule, standing(scratch, f), f->message);
+        markup(
+            file,
+            "<article id=\"finding-%zu\" class=\"%s%s\">\n<h3><b>%s</b> %s <small>%s</small></h3>\n<p>%s</p>\n<dl>\n",
+            i + 1, level, i < FINDINGS_INDEXED ? "" : " block", level, f->rule, standing(scratch, f), f->message);
         if (f->tables.count)
             put_tables(file, f, scratch);
         if (f->jobs.count)
@@ -122,18 +134,21 @@ static void put_basis(FILE *file, const result *r, buf *scratch)
 {
     fputs("<h2>Assumptions</h2>\n<table>\n", file);
     FOR_EACH(assumed, r->assumptions)
-        markup(file, "<tr><th>%s</th><td class=\"short\">%s</td><td>%s</td></tr>\n", assumed->name, assumed->value ? assumed->value : "unknown", assumed->source);
+        markup(file, "<tr><th>%s</th><td class=\"short\">%s</td><td>%s</td></tr>\n", assumed->name,
+               assumed->value ? assumed->value : "unknown", assumed->source);
 
     fputs("</table>\n<h2>Not checked</h2>\n<table>\n", file);
     FOR_EACH(checked, r->checks)
         if (rules_skipped_with(scratch, r, checked, SIZE_MAX))
             markup(file, "<tr><td class=\"reason\">%s</td><td>%s</td></tr>\n", checked->reason, buf_text(scratch));
     FOR_EACH(folder, passed_over_rows(r->c))
-        markup(file, "<tr><td class=\"reason\">%s of no known kind</td><td>%s</td></tr>\n", human_count(folder->count, "file").text, folder->path);
+        markup(file, "<tr><td class=\"reason\">%s of no known kind</td><td>%s</td></tr>\n",
+               human_count(folder->count, "file").text, folder->path);
 
     fputs("</table>\n<h2>Inputs</h2>\n<table>\n", file);
     FOR_EACH(input, input_rows(r->c))
-        markup(file, "<tr><th>%s%s</th><td>%s</td></tr>\n", input->kind, input->is_downstream ? " (downstream)" : "", input->path);
+        markup(file, "<tr><th>%s%s</th><td>%s</td></tr>\n", input->kind, input->is_downstream ? " (downstream)" : "",
+               input->path);
     fputs("</table>\n", file);
 }
 

@@ -96,7 +96,8 @@ static void put_lanes(FILE *file, const story *told, buf *scratch)
     axis_point last = axis.items[axis.count - 1];
     markup(file, "<figcaption class=\"axis\"><span>%s</span><span>%s%s</span><span>%s</span></figcaption>\n</figure>\n",
            moment_text(first.when).text, human_duration(last.when - first.when).text,
-           last.position < last.when - first.when ? "; quiet stretches are shortened" : "", moment_text(last.when).text);
+           last.position < last.when - first.when ? "; quiet stretches are shortened" : "",
+           moment_text(last.when).text);
     vec_free(&drawn);
     vec_free(&axis);
 }
@@ -113,13 +114,15 @@ void html_timeline(const case_model *c, FILE *file)
 
     fputs("<table class=\"story\">\n", file);
     FOR_EACH(event, told) {
-        markup(file, "<tr id=\"event-%zu\" class=\"%s\"><td class=\"short\">%s</td><th>%s</th><td>%s ", (size_t)(event - told.items),
-               event_tone_name(event->tone), event->when ? moment_iso(event->when).text : "", event->component, event_line(&scratch, event));
+        markup(file, "<tr id=\"event-%zu\" class=\"%s\"><td class=\"short\">%s</td><th>%s</th><td>%s ",
+               (size_t)(event - told.items), event_tone_name(event->tone),
+               event->when ? moment_iso(event->when).text : "", event->component, event_line(&scratch, event));
         markup(file, "<cite>%s</cite></td></tr>\n", place_text(&scratch, c, event->at));
     }
     fputs("</table>\n", file);
     if (dropped)
-        markup(file, "<p>%s left out here; <code>brlint timeline</code> prints all.</p>\n", human_count(dropped, "more line").text);
+        markup(file, "<p>%s left out here; <code>brlint timeline</code> prints all.</p>\n",
+               human_count(dropped, "more line").text);
     buf_free(&scratch);
     vec_free(&told);
 }
