@@ -71,7 +71,7 @@ static inline const history_audit *history_audit_of(const case_model *c)
 /* Whether the export was enough to clear the history. */
 static inline bool audit_is_complete(const history_audit *audit)
 {
-    return audit->extent.is_whole && !audit->in_doubt && !audit->newer.object.id;
+    return audit->extent.is_whole && !audit->in_doubt && !audit->newer.object.name;
 }
 
 /* The cancelled job that most likely held this table, by history alone; NULL if that cannot be told. */

@@ -23,6 +23,12 @@ bool database_is_system(const char *name)
            slice_starts_with_nocase(text, SYSTEM_DATABASE_PREFIX) || database_is_in_memory(text);
 }
 
+bool job_is_of_bootstrap(const job_row *job)
+{
+    enum { MOST_BOOTSTRAP_IDS = 128 };
+    return job->id <= MOST_BOOTSTRAP_IDS && database_is_system(job->db);
+}
+
 static void widen(span *s, const job_row *job)
 {
     if (!job_state_succeeded(job->state) && !job_state_failed(job->state))
@@ -96,6 +102,18 @@ static void join_spans(const case_model *c, span *spans, size_t count, history_e
     extent->is_whole = !extent->unsound && (all.has_bootstrap || is_marked_whole(c, all.export));
 }
 
+/* Every release whose bootstrap makes the first of these tables goes on to make the second. */
+static bool ends_in_bootstrap(const history_view *history, const job_row *newest)
+{
+    if (!job_is_of_bootstrap(newest))
+        return false;
+    bool is_midway = false;
+    FOR_EACH(job, history->jobs)
+        if (text_equal((*job)->table, "password_history") || text_equal((*job)->table, "tidb_ttl_table_status"))
+            is_midway = text_equal((*job)->table, "password_history");
+    return is_midway;
+}
+
 static void find_zone(const case_model *c, cluster_side side, history_extent *extent)
 {
     const cluster_fact_row *fact = cluster_fact_find(c, "utc_offset", side == CLUSTER_DOWNSTREAM);
@@ -130,6 +148,8 @@ history_extent history_extent_of(const case_model *c, cluster_side side)
     if (spans[0].newest)
         join_spans(c, spans, count, &extent);
     free(spans);
+    extent.ends_in_bootstrap = extent.is_whole && ends_in_bootstrap(history_of(c, side), extent.newest);
+    extent.is_whole &= !extent.ends_in_bootstrap;
     find_zone(c, side, &extent);
     return extent;
 }

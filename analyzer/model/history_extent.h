@@ -10,6 +10,7 @@ typedef struct {
     /* Unless there is such an export, no job is missing from `oldest` to `newest`. NULL without finished jobs. */
     const job_row *oldest, *newest;
     const job_row *before_gap; /* the newest job of an older export that does not join up, or NULL */
+    bool ends_in_bootstrap;    /* so it is only the oldest page */
     bool is_whole;             /* back to the cluster's bootstrap */
 
     int64_t zone_offset; /* of times that lack a zone, in microseconds */
@@ -26,6 +27,9 @@ moment job_end_time(const history_extent *extent, const job_row *job);
 
 /* A moment by which it had ended in any zone; never 0. */
 moment job_latest_end(const history_extent *extent, const job_row *job);
+
+/* Whether TiDB ran the job as it set the cluster up, before any user could. */
+bool job_is_of_bootstrap(const job_row *job);
 
 /* mysql, sys, BR's temporary copies of them, and the databases that TiDB keeps in memory. NULL is none of them. */
 bool database_is_system(const char *name);

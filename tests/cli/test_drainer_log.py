@@ -114,6 +114,11 @@ class Configuration(TestCase):
         ignoring = self.write("drainer.toml", '[syncer]\nignore-schemas = "mysql,app"\n')
         self.assertEqual(check(*backup, ignoring).status("restore-not-replicated"), "passed")
 
+    def test_the_savepoint_file_gives_the_checkpoint(self):
+        savepoint = self.write("savepoint", f"consistent = false\ncommitTS = {CHECKPOINT}\nschema-version = 43\n")
+        stop = check(EXPORTS / "admin-show.tsv", savepoint).finding("drainer-replay-fails")
+        self.assertEqual(stop["data"]["checkpoint"], str(CHECKPOINT))
+
     def test_filters_do_not_shield_the_drainer(self):
         config = self.write("drainer.toml", '[syncer]\nignore-schemas = "test"\n')
         self.assertEqual(check(EXPORTS / "admin-show.tsv", config).finding("drainer-replay-fails")["jobs"], [149])
@@ -133,14 +138,14 @@ class PublicReports(TestCase):
             (
                 32,
                 [102],
-                ("mysql", None, 281474976710650),
+                (None, None, 281474976710650),
                 {"schema_id": 1, "job_type": "add column", "lost_by_job": None},
             ),
             (33, [], (None, "tidb_background_subtask", 281474976710650), {}),
             (35, [87], None, {"job_type": "create resource group"}),
             (37, [85], (None, None, 62), {"schema_id": 45, "error": "[ddl job sql miss]"}),
             (39, [], (None, "sbtest5", 157), {"error": "table sbtest5(157) not found"}),
-            (40, [], (None, None, 2637), {"schema_id": 2637, "created_by_job": 2638}),
+            (40, [], None, {"schema_id": 2637, "created_by_job": 2638}),
         ):
             with self.subTest(number):
                 stop = self.report(number).finding("drainer-replay-fails")

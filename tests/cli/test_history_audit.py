@@ -61,20 +61,25 @@ class Restores(TestCase):
         self.assertEqual((run.code, len(missing(run))), (1, 8))
 
     def test_the_last_ten_jobs_of_a_healthy_history_are_inconclusive(self):
-        for name in ("incident-v6.5.2-batch-1", "incident-v6.5.2-batch-3", "erp-v6.5.2-batch-32", "features-v8.5.3"):
-            with self.subTest(name):
-                folder = RECORDED / "restores" / name
+        for folder in (folder for folder, expected in recordings("restores") if not expected["lost"]):
+            with self.subTest(folder.name):
                 lines = (folder / "jobs.txt").read_text().splitlines(keepends=True)
                 window = self.write("window.txt", "".join(lines[:13] + lines[:1]))
                 for run in (check(window), check(window, folder / "tables.tsv")):
-                    self.assertEqual((run.code, run.rules()), (3, {"history-incomplete"}))
+                    self.assertEqual((run.code, run.rules("error", "warning")), (3, {"history-incomplete"}))
                     self.assertEqual(run.status("drainer-replay-fails"), "skipped")
+
+    def test_one_page_of_a_history_is_inconclusive_and_raises_no_alarm(self):
+        for page in RECORDED.glob("exports/*/ddl-history.page-2.*"):
+            for tables in ([], [page.with_name("tables.tsv")], [page.with_name("show-tables.txt")]):
+                run = check(page, *tables)
+                self.assertEqual((run.code, run.rules()), (3, {"history-incomplete"}), (page, tables))
 
 
 class Phases(TestCase):
     def test_after_a_restore_the_backup_says_which_tables_exist(self):
         for folder, expected in recordings("restores"):
-            for form in FORMS if expected["restore"] == "succeeds" else ():
+            for form in FORMS if expected["restore"] == "succeeds" or expected["lost"] else ():
                 with self.subTest(folder=folder.name, form=form):
                     told = ("--phase", "after") if expected["ddl_batch_size"] == 1 else ()
                     run = check(RECORDED / expected["backup"], folder / form, *told)

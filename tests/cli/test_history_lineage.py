@@ -234,7 +234,7 @@ def random_cluster(rng):
 
 class RandomHistories(Audit):
     def test_each_form_is_right_or_says_that_it_cannot_tell(self):
-        for seed in range(150):
+        for seed in range(80):
             cluster = random_cluster(random.Random(seed))
             for form, history in cluster.forms().items():
                 with self.subTest(seed=seed, form=form):

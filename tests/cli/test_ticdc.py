@@ -157,6 +157,11 @@ class Resends(Episodes):
         run = self.run_on(classic(MODIFY, LOST), cluster)
         self.assertEqual((run.rules(), run.finding("cdc-ddl-resent")["jobs"]), ({"cdc-ddl-resent"}, [running]))
 
+    def test_an_export_without_queries_gives_a_probable_match(self):
+        export = self.write("jobs.tsv", downstream(MODIFY, "running", "queueing")[0].as_rows(zone_hours=8))
+        run = check(self.write("cdc.log", classic(MODIFY, LOST, LOST)), "--downstream", export)
+        self.assertEqual(run.finding("cdc-ddl-duplicate")["certainty"], "possible")
+
     def test_a_named_index_that_is_sent_again_is_harmless(self):
         error = "Error 1061 (42000): index already exist i; a background job is trying to add the same index"
         ignored = record(
@@ -215,6 +220,14 @@ class Forecast(TestCase):
             ("--cdc v7.5.3 --sink-uri kafka://host/topic", False),
         ):
             self.assertEqual("cdc-ddl-slow" in self.rules_for(cluster, *options.split()), is_slow, options)
+
+    def test_the_sinks_timeout_comes_from_the_log(self):
+        cluster = Cluster()
+        cluster.create(T)
+        cluster.alter(T, "modify column", seconds=30)
+        info = json.dumps({"sink-uri": "mysql://root:xxxxx@host:3306/?read-timeout=10s", "state": "normal"})
+        log = self.write("cdc.log", banner("v7.5.3") + record(0, "changefeed initialized", **FEED, info=info))
+        self.assertEqual(self.rules_for(cluster, log), {"cdc-ddl-slow"})
 
     def test_only_a_named_index_is_safe_in_the_background(self):
         for query, release, is_slow in (

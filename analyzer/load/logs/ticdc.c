@@ -65,19 +65,25 @@ static changefeed_row named_changefeed(log_draft *draft)
                             id.len ? case_excerpt(draft->c, id) : NULL};
 }
 
-static void claim_architecture(log_draft *draft)
+static void claim_architecture(log_draft *draft, const char *name, const char *source)
+{
+    log_draft_claim(draft, "cdc-arch", slice_of(name), source);
+    input_set_text(draft->c, draft->record.at.input, "architecture", name);
+}
+
+static void read_caller(log_draft *draft)
 {
     slice caller = draft->entry->header.caller;
     if (slice_starts_with(caller, "mysql_writer_ddl.go") || slice_starts_with(caller, "basic_dispatcher.go") ||
         slice_starts_with(caller, "maintainer.go"))
-        log_draft_claim(draft, "cdc-arch", SLICE("new"), "the source files in TiCDC's log");
+        claim_architecture(draft, "new", "the source files in TiCDC's log");
     else if (slice_starts_with(caller, "mysql_ddl_sink.go") || slice_starts_with(caller, "ddl_sink.go"))
-        log_draft_claim(draft, "cdc-arch", SLICE("classic"), "the source files in TiCDC's log");
+        claim_architecture(draft, "classic", "the source files in TiCDC's log");
 }
 
 static void read_ddl(log_draft *draft)
 {
-    claim_architecture(draft);
+    read_caller(draft);
     changefeed_row feed = named_changefeed(draft);
     log_draft_keep(draft, "namespace", slice_of(feed.space));
     log_draft_keep(draft, "changefeed", slice_of(feed.id));
@@ -115,7 +121,7 @@ static void read_banner(log_draft *draft)
 static void read_architecture(log_draft *draft)
 {
     bool is_new = slice_contains(log_draft_message(draft), " new ");
-    log_draft_claim(draft, "cdc-arch", is_new ? SLICE("new") : SLICE("classic"), "TiCDC's log");
+    claim_architecture(draft, is_new ? "new" : "classic", "TiCDC's log");
 }
 
 /* Its stored error is left out: it may be long past. */

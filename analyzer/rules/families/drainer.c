@@ -103,11 +103,15 @@ static const char *object_text(table_ref object, bool is_database, arena *memory
     return buf_finish(&text, memory);
 }
 
+static bool concerns_database(const case_model *c, const account *a)
+{
+    return a->replayed ? !a->object.name && a->object.id == a->replayed->job->schema_id
+                       : log_record_text(c, a->log->replay_failure, "missing_schema") != NULL;
+}
+
 static const char *explanation(const case_model *c, const account *a, arena *memory)
 {
-    bool is_database = a->replayed ? !a->object.name && a->object.id == a->replayed->job->schema_id
-                                   : log_record_text(c, a->log->replay_failure, "missing_schema") != NULL;
-    const char *object = object_text(a->object, is_database, memory);
+    const char *object = object_text(a->object, concerns_database(c, a), memory);
     switch (a->halt.cause) {
     case STOP_NO_QUERY:
         return "The job has no query text";
@@ -159,8 +163,10 @@ static void add_details(const case_model *c, const account *a, finding *f)
 {
     if (a->halt.job_id)
         finding_job(f, a->halt.job_id);
-    if (a->object.id || a->object.name)
-        finding_table(f, a->object.db, a->object.name, a->object.id);
+    /* A database with no table's name would read as the database itself. */
+    bool is_database = concerns_database(c, a);
+    if (is_database ? a->object.db != NULL : a->object.id || a->object.name)
+        finding_table(f, is_database || a->object.name ? a->object.db : NULL, a->object.name, a->object.id);
     json_put_text(finding_data(f, "error"), NULL, printed_error(a, f->memory));
     json_put_text(finding_data(f, "job_type"), NULL, a->halt.job_id ? job_type_name(a->halt.type) : NULL);
     json_put_known_int(finding_data(f, "lost_by_job"), NULL, a->lost_by_job);
@@ -289,7 +295,7 @@ static void check_drainer(const case_model *c, result *out)
 const rule_family drainer_family = {
     .rules =
         (const rule[]){
-            {RULE, "drainer", COST_SILENT_HARM, NEEDS_HISTORY, .uses_target = true},
+            {RULE, "drainer", COST_SILENT_HARM, NEEDS_HISTORY},
             {"drainer-stopped", "drainer", COST_FAILS_LATE, "the drainer's log"},
             {0},
         },

@@ -75,7 +75,7 @@ static void check_cancelled(const case_model *c, const history_audit *audit, res
     size_t counts[HARM_SHOWN + 1] = {0};
     FOR_EACH(cancelled, audit->cancelled)
         counts[cancelled->harm]++;
-    if (audit->extent.is_whole && !audit->newer.object.id)
+    if (audit->extent.is_whole && !audit->newer.object.name)
         check_ran(out, "history-cancelled-create");
     else
         check_leave_uncleared(out, "history-cancelled-create", NEEDS_WHOLE_HISTORY);
@@ -92,8 +92,9 @@ static const struct {
     certainty sureness;
 } missing_kinds[MISSING_KIND_COUNT] = {
     [MISSING_SHOWN] = {"", "", CERTAINTY_OBSERVED},
-    [MISSING_IF_RESTORED] = {"backup", " Only the backup shows that, so the restore may not have come so far.",
-                             CERTAINTY_POSSIBLE},
+    [MISSING_IF_RESTORED] =
+        {"backup", " Only the backup shows that, so the restore may have left them out, or not have come so far.",
+         CERTAINTY_POSSIBLE},
     [MISSING_UNDER_NEW_ID] = {"new-id", NULL, CERTAINTY_CERTAIN},
 };
 
@@ -166,6 +167,8 @@ static const char *shortfall(const history_extent *extent, arena *memory)
         return "it holds no finished job";
     if (extent->unsound)
         return extent->unsound->is_filtered ? "its query picks some of the jobs" : "it leaves out the newest jobs";
+    if (extent->ends_in_bootstrap)
+        return "it ends before the cluster's bootstrap did, so the newer pages are missing";
     if (extent->before_gap)
         return arena_printf(memory, "nothing shows what lies between jobs %" PRId64 " and %" PRId64,
                             extent->before_gap->id, extent->oldest->id);
@@ -175,13 +178,12 @@ static const char *shortfall(const history_extent *extent, arena *memory)
 static void report_newer_table(const history_audit *audit, result *out)
 {
     table_ref table = audit->newer.object;
-    finding *f =
-        finding_add(out, "history-incomplete", SEV_WARNING, CERTAINTY_OBSERVED,
-                    "The export ends at job %" PRId64 ", but a listed table has the later id %" PRId64 ". Either "
-                    "newer jobs are missing, or the table came without a job, as from `br restore point`.",
-                    audit->extent.newest->id, table.id);
+    finding *f = finding_add(out, "history-incomplete", SEV_WARNING, CERTAINTY_OBSERVED,
+                             "The export ends at job %" PRId64 ", but a listed table was created later. Either newer "
+                             "jobs are missing, or the table came without a job, as from `br restore point`.",
+                             audit->extent.newest->id);
     f->cause = "too-old";
-    finding_evidence(f, audit->newer.at, "%s.%s has id %" PRId64, table.db ? table.db : "?", table.name, table.id);
+    finding_evidence(f, audit->newer.at, "%s.%s is listed", table.db ? table.db : "?", table.name);
     advise_whole_export(f);
     finding_advise(f, "If this stays, no job created the table: see `brlint explain history-missing-create`.");
 }
@@ -190,7 +192,7 @@ static void check_extent(const case_model *c, const history_audit *audit, result
 {
     const history_extent *extent = &audit->extent;
     check_ran(out, "history-incomplete");
-    if (audit->newer.object.id)
+    if (audit->newer.object.name)
         report_newer_table(audit, out);
     if (audit->in_doubt) {
         finding *f = finding_add(out, "history-incomplete", SEV_WARNING, CERTAINTY_OBSERVED,

@@ -96,6 +96,14 @@ static void put_database(json_writer *list, int64_t id, const char *name, uint64
     json_end_object(list);
 }
 
+/* Where TiDB's name is unknown, TiFlash's own stands in. A `table_id` of 0 means the database. */
+static void add_object(finding *f, const char *db, int64_t db_id, const char *table, int64_t table_id)
+{
+    if (table_id && !table)
+        table = arena_printf(f->memory, "t_%" PRId64, table_id);
+    finding_table(f, db ? db : arena_printf(f->memory, "db_%" PRId64, db_id), table, table_id ? table_id : db_id);
+}
+
 static void cite(finding *f, const log_record_row *record)
 {
     if (record)
@@ -143,15 +151,17 @@ static void list_victims(const case_model *c, const tidb_databases *tidb, findin
         if (!is_reported(tidb, db, is_gone))
             continue;
         put_database(list, db->id, name_of(c, tidb, db), db->tombstone);
-        finding_table(f, name_of(c, tidb, db), NULL, db->id);
+        add_object(f, name_of(c, tidb, db), db->id, NULL, 0);
         const log_record_row *lines[] = {db->deleted, db->held, db->doomed, db->mark, db->alive};
         for (size_t i = 0; i < COUNT_OF(lines); i++)
             cite(f, lines[i]);
     }
     json_end_array(list);
-    FOR_EACH(table, damage->tables)
-        if (is_reported(tidb, &damage->databases.items[table->database], is_gone))
-            finding_table(f, name_of(c, tidb, &damage->databases.items[table->database]), table->name, table->id);
+    FOR_EACH(table, damage->tables) {
+        const tiflash_database *db = &damage->databases.items[table->database];
+        if (is_reported(tidb, db, is_gone))
+            add_object(f, name_of(c, tidb, db), db->id, table->name, table->id);
+    }
     if (damage->last_gc)
         json_put_big(finding_data(f, "safe_point"), NULL, log_record_tso(c, damage->last_gc, "safepoint"));
 }
@@ -183,10 +193,10 @@ static bool report_victims(const case_model *c, const tidb_databases *tidb, bool
                            : is_held ? " GC has reached it, and is held off only while the node has its Regions."
                                      : add_deadline(c, f, first->marked, out);
     f->message =
-        arena_printf(f->memory, "A full schema sync in TiFlash marked %s as dropped%s%s, which TiDB %s. %s%s%s",
+        arena_printf(f->memory, "A full schema sync in TiFlash marked %s as dropped%s%s, although TiDB %s. %s%s%s",
                      human_count(count, "database").text, first->marked ? " at " : "",
                      first->marked ? moment_text(first->marked).text : "",
-                     was_live ? "had not dropped" : "very likely still has", state, deadline, trigger);
+                     was_live ? "did no such drop" : "very likely did no such drop", state, deadline, trigger);
     advise(f, is_gone);
     return true;
 }
@@ -239,7 +249,7 @@ static void report_marks(const case_model *c, const tidb_databases *tidb, object
     FOR_EACH(next, databases) {
         const tiflash_object_row *db = *next;
         put_database(list, db->database_id, db->name, db->tombstone);
-        finding_table(f, db->name, NULL, db->database_id);
+        add_object(f, db->name, db->database_id, NULL, 0);
         finding_evidence(f, db->at, "db_%" PRId64 ".sql has the tombstone %" PRIu64, db->database_id, db->tombstone);
         earliest = MIN_OF(earliest, db->tombstone);
         if (name_in_tidb(c, tidb, db->database_id)) {
@@ -251,7 +261,7 @@ static void report_marks(const case_model *c, const tidb_databases *tidb, object
     FOR_EACH(table, tables) {
         const tiflash_object_row *const *db =
             bsearch(table, databases.items, databases.count, sizeof(*db), compare_database_ids);
-        finding_table(f, (*db)->name, (*table)->name, (*table)->table_id);
+        add_object(f, (*db)->name, (*db)->database_id, (*table)->name, (*table)->table_id);
     }
     const char *deadline = add_deadline(c, f, moment_from_tso(earliest), out);
     f->message = arena_printf(

@@ -260,8 +260,10 @@ static void tell(case_model *c, const log_record_row *record, slice kind, const 
         event_row event = {
             record->when,           .component = "ticdc", .kind = tellings[i].kind, .tone = tellings[i].tone,
             .count = record->count, .at = record->at};
-        story_add(c, event, "%s%s%s%s%s", changefeed ? changefeed : "", changefeed ? ": " : "", tellings[i].text,
-                  value ? ": " : "", value ? value : "");
+        const char *commit_ts = slice_is(kind, "begin") ? log_record_text(c, record, "commit_ts") : NULL;
+        story_add(c, event, "%s%s%s%s%s%s%s", changefeed ? changefeed : "", changefeed ? ": " : "", tellings[i].text,
+                  commit_ts ? ", with commit ts " : "", commit_ts ? commit_ts : "", value ? ": " : "",
+                  value ? value : "");
     }
 }
 

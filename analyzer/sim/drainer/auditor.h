@@ -12,8 +12,9 @@
 typedef struct {
     release drainer;
     drainer_snapshot snapshot;
-    const job_row *job;     /* the one being applied; NULL if the drainer passes over it */
-    bool is_in_snapshot;    /* it passes over the job because its snapshot holds the result */
+    const job_row *job;  /* the one being applied; NULL if the drainer passes over it */
+    bool is_in_snapshot; /* it passes over the job because its snapshot holds the result */
+    bool has_seen_query;
     int64_t version;        /* of the last job that it applied */
     replay_stop if_unsure;  /* where it stops first, should the ORIGIN_UNSURE tables prove lost */
     const job_row *unclear; /* the first job that moves a table which rows do not name */

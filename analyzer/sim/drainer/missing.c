@@ -4,9 +4,7 @@
 #include "analyzer/model/backup_selection.h"
 #include "analyzer/model/existing.h"
 #include "analyzer/model/relations/claims.h"
-
-/* Bootstrap has used about this many ids by the time that it ends, in any release. */
-enum { BOOTSTRAP_IDS = 128 };
+#include "analyzer/model/restore_log.h"
 
 static const existing_view *listed(const auditor *a)
 {
@@ -39,8 +37,7 @@ static bool can_judge(auditor *a, uint32_t row, table_ref table)
         return true;
     if (table.id || !spans_restore(a, db))
         return false;
-    bool begins_in_bootstrap = oldest->id <= BOOTSTRAP_IDS && database_is_system(oldest->db);
-    return begins_in_bootstrap || db->is_in_backup || is_in_suspect_query(a, row, table.name);
+    return job_is_of_bootstrap(oldest) || db->is_in_backup || is_in_suspect_query(a, row, table.name);
 }
 
 static void report(auditor *a, const tracked_database *db, missing_create missing)
@@ -114,12 +111,13 @@ static void add_stranger(auditor *a, uint32_t db, missing_create missing)
 
 static void see_listed_tables(auditor *a)
 {
+    const job_row *newest = a->audit->extent.newest;
     FOR_EACH(next, listed(a)->tables) {
         table_ref table = {(*next)->db, (*next)->name, (*next)->id};
         uint32_t db = table.db ? database_named(a, table.db) : NO_ROW;
         if (recognise(a, db, table) != NO_ROW || database_is_system(table.db))
             continue;
-        if (table.id > a->audit->extent.newest->id)
+        if (table.id ? table.id > newest->id : job_is_of_bootstrap(newest))
             a->audit->newer =
                 a->audit->newer.object.id > table.id ? a->audit->newer : (missing_create){table, (*next)->at};
         else if (db != NO_ROW)
@@ -151,6 +149,15 @@ static void see_cancelled_rows(auditor *a)
     }
 }
 
+/* On an owner that rolls back, a cancelled job whose tables never came is where the restore failed. */
+static bool restore_may_have_stopped(const auditor *a)
+{
+    const restore_log *log = restore_log_of(a->c);
+    if (log->runs.count)
+        return log->runs.items[log->runs.count - 1].ending != RUN_SUCCEEDED;
+    return a->audit->cancelled.count && (a->has_newer_owner || cancelled_owner_rolls_back(a));
+}
+
 /* A restore that failed, or that was filtered, never made some of its backup's tables. */
 static void see_backup_table(auditor *a, const backup_table_row *table, location at, bool was_told)
 {
@@ -169,9 +176,11 @@ static void see_backup_table(auditor *a, const backup_table_row *table, location
     a->audit->rests_on_owner |= was_held;
     if (was_held && (db->lost_count || !cancelled_owner_rolls_back(a))) {
         add_stranger(a, row, missing);
-    } else if (was_told && !a->audit->cancelled.count) {
+    } else if ((was_told || db) && !restore_may_have_stopped(a)) {
         missing.kind = MISSING_IF_RESTORED;
         add_stranger(a, database_named(a, db_name), missing);
+    } else {
+        a->audit->has_unjudged_tables = true;
     }
 }
 
@@ -189,7 +198,7 @@ static void see_backup(auditor *a)
     if (a->c->settings.phase != PHASE_AFTER || !selection || selection->backup == NO_ROW)
         return;
     const backup_row *backup = backup_at(a->c, selection->backup);
-    bool was_told = claim_best(a->c, "phase")->rank == CLAIM_OPTION && backup->kind == BACKUP_FULL;
+    bool was_told = claim_best(a->c, "phase")->rank == CLAIM_OPTION;
     id_map dropped = {0};
     mark_dropped_restores(a, &dropped);
     for (uint32_t row = backup->first_table; row < backup->first_table + backup->table_count; row++) {

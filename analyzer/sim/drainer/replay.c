@@ -67,7 +67,8 @@ void replay_begin(auditor *a, const job_row *job)
     if (!r->job)
         return;
     r->version = has_version ? job->schema_version : r->version;
-    if (job_shows(a->c, job, FIELD_QUERY) && !(job->flags & JOB_HAS_QUERY) &&
+    r->has_seen_query |= (job->flags & JOB_HAS_QUERY) != 0; /* else a client may have blanked the column */
+    if (job_shows(a->c, job, FIELD_QUERY) && !(job->flags & JOB_HAS_QUERY) && (has_version || r->has_seen_query) &&
         release_has(r->drainer, DRAINER_NEEDS_QUERY_TEXT))
         stop(a, (replay_stop){.error = "[ddl job sql miss]", .cause = STOP_NO_QUERY});
     if (job->type == JOB_CREATE_TABLES && !release_has(r->drainer, DRAINER_KNOWS_CREATE_TABLES))

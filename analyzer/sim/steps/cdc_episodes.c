@@ -14,7 +14,7 @@ static void tell_copies(case_model *c, const cdc_story *rebuilt, const cdc_copie
         id_map_set(told, job->id, 0);
         event_row event = {job_moment(&rebuilt->downstream, job, job->created_ts),
                            job_moment(&rebuilt->downstream, job, job->finished_ts),
-                           "downstream",
+                           "sink",
                            "job",
                            .tone = next == copies->items && !job_is_given_up(job) ? TONE_PLAIN : TONE_WARNING,
                            .at = job->at};
