@@ -73,7 +73,7 @@ static void put_irregular_type(sql_writer *w, const field_type *type, int64_t le
         sql_put(w, "('");
         for (size_t i = 0; i < type->members.count; i++) {
             sql_put(w, i ? "','" : "");
-            sql_put_member(w, type->members.items[i]);
+            sql_put_keeping_backslashes(w, type->members.items[i]);
         }
         sql_put(w, "')");
     }

@@ -211,8 +211,9 @@ static void put_options(sql_writer *w, const column_context *context)
 
 static void put_ttl(sql_writer *w, const ttl_info *ttl)
 {
-    sql_put_name(w, " /*T![ttl] TTL=", ttl->column, " + INTERVAL ");
-    sql_put_text(w, "", ttl->interval, " ");
+    sql_put(w, " /*T![ttl] TTL=");
+    sql_put_quoted(w, '`', ttl->column.lower);
+    sql_put_text(w, " + INTERVAL ", ttl->interval, " ");
     sql_put(w, WORD_FOR(time_units, ttl->unit, ""));
     sql_put(w, " */ /*T![ttl] TTL_ENABLE=");
     WHERE_BR(w, RESTORE_SWITCHES_TTL_OFF)

@@ -163,7 +163,11 @@ static void put_definitions(sql_writer *w, const partition_info *partition)
             put_values(w, " VALUES LESS THAN (", definition->less_than, ")");
         else if (partition->type == PARTITION_LIST)
             put_list_values(w, definition);
-        sql_put_comment(w, " COMMENT ", definition->comment);
+        if (definition->comment.len) {
+            sql_put(w, " COMMENT '");
+            sql_put_keeping_backslashes(w, definition->comment);
+            sql_put(w, "'");
+        }
         show_direct_placement(w, definition->placement);
         show_policy(w, definition->policy);
     }

@@ -31,7 +31,7 @@ static void put_string_body(sql_writer *w, slice text, bool may_double_backslash
     sql_put_raw(w, slice_from(text, start));
 }
 
-void sql_put_member(sql_writer *w, slice text)
+void sql_put_keeping_backslashes(sql_writer *w, slice text)
 {
     put_string_body(w, text, false);
 }

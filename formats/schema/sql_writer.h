@@ -60,7 +60,7 @@ static inline void sql_put_newline(sql_writer *w)
 void sql_put_raw(sql_writer *w, slice text);
 
 /* With NUL, CR, LF and ' escaped as in an SQL string; the second also doubles backslashes, as that release does. */
-void sql_put_member(sql_writer *w, slice text);
+void sql_put_keeping_backslashes(sql_writer *w, slice text);
 void sql_put_escaped(sql_writer *w, slice text);
 
 /* Between two of `quote`, which is doubled inside. */
