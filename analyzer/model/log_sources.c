@@ -1,14 +1,22 @@
 #include "analyzer/model/log_sources.h"
 
+/* As in drainer-2023-05-09T16-20-49.123.log. */
+static bool is_stamp(slice text)
+{
+    return slice_take(&text, "-") && slice_take_digits(&text).len == 4 && slice_take(&text, "-") &&
+           slice_take_digits(&text).len == 2 && slice_take(&text, "-");
+}
+
 /* The path less what rotation and TiFlash's copy of its warnings add to the name. */
 static slice stem_of(const char *whole_path)
 {
     slice path = slice_of(whole_path);
     size_t name_start = slice_find_last_byte(path, '/') + 1;
     slice name = slice_from(path, name_start);
-    static const char *const additions[] = {".log", "_error", "-20"};
-    for (size_t i = 0; i < COUNT_OF(additions); i++)
-        name = slice_head(name, slice_find(name, additions[i]));
+    name = slice_head(name, MIN_OF(slice_find(name, ".log"), slice_find(name, "_error")));
+    for (size_t at = 0; at < name.len; at++)
+        if (is_stamp(slice_from(name, at)))
+            name.len = at;
     return slice_head(path, name_start + name.len);
 }
 

@@ -15,7 +15,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     slice rest = {(const char *)data, size};
     slice part;
     for (size_t i = 0; i < COUNT_OF(paths) && slice_split(&rest, '\f', &part); i++) {
-        input_file file = {.path = paths[i], .folder = "db_2", .name = paths[i], .size = part.len};
+        input_file file = {
+            .path = paths[i], .folder = "db_2", .name = paths[i], .size = part.len, .options = &l.options};
         stream *content = stream_from_memory(part);
         l.options.is_downstream = i == 1;
         status st = read_by_content(&l, &file, content, &err);

@@ -3,6 +3,7 @@
 #include "analyzer/model/backup_selection.h"
 #include "analyzer/model/forecast.h"
 #include "analyzer/model/history_extent.h"
+#include "analyzer/rules/citation.h"
 #include "formats/history/job_query.h"
 
 #include <inttypes.h>
@@ -40,8 +41,7 @@ static void add_jobs(const outlook *o, finding *f, job_pointers *jobs)
     FOR_EACH(next, *jobs) {
         const job_row *job = *next;
         finding_job(f, job->id);
-        if (f->evidence.count < MOST_EVIDENCE)
-            finding_evidence(f, job->at, "%s", job_evidence_text(o->c, job, f->memory));
+        cite_job(o->c, f, job);
         if (job->table)
             finding_table(f, job->db, job->table, job->table_id);
         FOR_EACH(name, job_names(o->c, job))

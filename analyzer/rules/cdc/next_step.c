@@ -1,5 +1,6 @@
 #include "analyzer/rules/cdc/next_step.h"
 
+#include "analyzer/rules/citation.h"
 #include "formats/base/quote.h"
 #include "formats/history/job_query.h"
 
@@ -56,8 +57,7 @@ void cdc_add_copies(const case_model *c, finding *f, const cdc_copies *copies)
     FOR_EACH(next, *copies) {
         const job_row *job = *next;
         finding_job(f, job->id);
-        if (f->evidence.count < MOST_EVIDENCE)
-            finding_evidence(f, job->at, "%s", job_evidence_text(c, job, f->memory));
+        cite_job(c, f, job);
         if (job != kept && is_unfinished(job))
             json_put_int(surplus, NULL, job->id);
     }

@@ -72,11 +72,13 @@ cdc_setups cdc_setups_of(const case_model *c)
     id_map rows = {0};
     FOR_EACH(seen, changefeed_rows(c)) {
         int64_t key = (int64_t)hash_pointers(text_equal(seen->space, "default") ? NULL : seen->space, seen->id);
-        if (id_map_get(&rows, key) == NO_ROW) {
-            id_map_set(&rows, key, (uint32_t)feeds.count);
-            *vec_push(&feeds) = *seen;
+        uint32_t row = id_map_get(&rows, key);
+        if (row < feeds.count) {
+            join(&feeds.items[row], seen);
+            continue;
         }
-        join(&feeds.items[id_map_get(&rows, key)], seen);
+        id_map_set(&rows, key, (uint32_t)feeds.count);
+        *vec_push(&feeds) = *seen;
     }
     cdc_setups setups = {0};
     FOR_EACH(feed, feeds)

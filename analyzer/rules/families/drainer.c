@@ -3,6 +3,7 @@
 #include "analyzer/model/drainer_log.h"
 #include "analyzer/model/existing.h"
 #include "analyzer/model/restore_log.h"
+#include "analyzer/rules/citation.h"
 #include "analyzer/rules/drainer/recovery.h"
 #include "analyzer/rules/family.h"
 
@@ -136,14 +137,12 @@ static const char *explanation(const case_model *c, const account *a, arena *mem
     return arena_printf(memory, "It does not know %s%s", object, a->is_lost ? ", which no successful job created" : "");
 }
 
-static void cite_job(const case_model *c, finding *f, int64_t id)
+static void cite_job_by_id(const case_model *c, finding *f, int64_t id)
 {
-    const job_row *job = history_find(history_of(c, CLUSTER_RESTORED), id);
-    if (job)
-        finding_evidence(f, job->at, "%s", job_evidence_text(c, job, f->memory));
+    cite_job(c, f, history_find(history_of(c, CLUSTER_RESTORED), id));
     FOR_EACH(logged, restore_log_of(c)->jobs)
-        if (logged->id == id && logged->too_large)
-            finding_evidence(f, logged->too_large->at, "%s", logged->too_large->text);
+        if (logged->id == id)
+            cite_record(f, logged->too_large);
 }
 
 /* What the drainer prints, less the job's times and its dump of the schema. */
@@ -173,19 +172,19 @@ static void add_details(const case_model *c, const account *a, finding *f)
     int64_t schema_id = a->replayed ? a->replayed->job->schema_id : 0;
     if (a->log) {
         const log_record_row *record = a->log->replay_failure;
-        finding_evidence(f, record->at, "%s", record->text);
+        cite_record(f, record);
         int64_t missing = log_record_number(c, record, "missing_schema");
         schema_id = schema_id ? schema_id : missing ? missing : log_record_number(c, record, "schema_id");
         if (missing && a->log->old_job && log_record_number(c, a->log->old_job, "schema_id") == missing) {
-            finding_evidence(f, a->log->old_job->at, "%s", a->log->old_job->text);
+            cite_record(f, a->log->old_job);
             json_put_int(finding_data(f, "created_by_job"), NULL, log_record_number(c, a->log->old_job, "job"));
         }
     }
     json_put_known_int(finding_data(f, "schema_id"), NULL, schema_id);
-    cite_job(c, f, a->halt.job_id);
-    cite_job(c, f, a->lost_by_job);
+    cite_job_by_id(c, f, a->halt.job_id);
+    cite_job_by_id(c, f, a->lost_by_job);
     if (a->replayed && a->replayed->earlier)
-        cite_job(c, f, a->replayed->earlier->id);
+        cite_job_by_id(c, f, a->replayed->earlier->id);
 }
 
 static void report_stop(const case_model *c, account a, result *out)
@@ -237,7 +236,7 @@ static void report_other_end(const case_model *c, const drainer_log *log, result
                                          : "A statement that the drainer sent failed downstream",
                              cause ? cause : "the log does not say more");
     f->cause = record->kind;
-    finding_evidence(f, record->at, "%s", record->text);
+    cite_record(f, record);
     json_put_text(finding_data(f, is_signal ? "signal" : "error"), NULL, cause);
     const char *sql = log->downstream_error ? log_record_text(c, log->downstream_error, "sql") : NULL;
     uint64_t commit_ts =
@@ -246,7 +245,7 @@ static void report_other_end(const case_model *c, const drainer_log *log, result
         finding_advise(f, is_signal ? "Start it again if that was not meant." : "Fix that cause, and start it again.");
         return;
     }
-    finding_evidence(f, log->ddl->at, "%s", log->ddl->text);
+    cite_record(f, log->ddl);
     json_put_big(finding_data(f, "commit_ts"), NULL, commit_ts);
     finding_advise(f, "Make the change downstream by hand, then skip the DDL. Under [syncer] in drainer.toml:");
     finding_command(f, "ignore-txn-commit-ts = [%" PRIu64 "]", commit_ts);

@@ -4,6 +4,7 @@
 #include "analyzer/model/drainer.h"
 #include "analyzer/model/drainer_filter.h"
 #include "analyzer/model/restore_log.h"
+#include "analyzer/rules/citation.h"
 #include "analyzer/rules/family.h"
 
 #include <inttypes.h>
@@ -93,7 +94,7 @@ static void report(const case_model *c, const restored *r, result *out)
         finding_evidence(f, r->at, "%s restored, of which the drainer's filters let %s through",
                          human_count(r->seen, "table").text, human_number(r->tables.count).text);
     else
-        finding_evidence(f, r->run->records.items[0]->at, "%s", r->run->records.items[0]->text);
+        cite_record(f, r->run->records.items[0]);
     if (drainer_filter_bad_pattern(r->filter))
         result_assume(
             out, "drainer-filter", "every table",

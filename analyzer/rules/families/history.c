@@ -1,17 +1,12 @@
 /* What DDL history lacks: successful create jobs, or part of itself. */
 #include "analyzer/model/audit.h"
 #include "analyzer/model/drainer.h"
+#include "analyzer/rules/citation.h"
 #include "analyzer/rules/family.h"
 
 #include <inttypes.h>
 
 #define NEEDS_WHOLE_HISTORY "needs the whole DDL history (brlint facts-sql)"
-
-static void cite_job(const case_model *c, finding *f, const job_row *job)
-{
-    if (f->evidence.count < MOST_EVIDENCE)
-        finding_evidence(f, job->at, "%s", job_evidence_text(c, job, f->memory));
-}
 
 static void advise_whole_export(finding *f)
 {

@@ -3,6 +3,7 @@
 #include "analyzer/model/existing.h"
 #include "analyzer/model/relations/cluster_facts.h"
 #include "analyzer/model/relations/tiflash_objects.h"
+#include "analyzer/rules/citation.h"
 #include "analyzer/rules/family.h"
 #include "analyzer/rules/tiflash/exposure.h"
 
@@ -104,12 +105,6 @@ static void add_object(finding *f, const char *db, int64_t db_id, const char *ta
     finding_table(f, db ? db : arena_printf(f->memory, "db_%" PRId64, db_id), table, table_id ? table_id : db_id);
 }
 
-static void cite(finding *f, const log_record_row *record)
-{
-    if (record)
-        finding_evidence(f, record->at, "%s", record->text);
-}
-
 /* Sets the sync's figures, and returns its trigger as a sentence. */
 static const char *add_sync(const case_model *c, finding *f, faulty_sync sync)
 {
@@ -125,10 +120,10 @@ static const char *add_sync(const case_model *c, finding *f, faulty_sync sync)
     json_put_known_int(finding_data(f, "to_version"), NULL, sync.start ? log_record_number(c, sync.start, "to") : 0);
     if (sync.trigger == TRIGGER_MISSING_DIFF) {
         json_put_int(finding_data(f, "missing_version"), NULL, log_record_number(c, sync.gap, "version"));
-        cite(f, sync.gap);
+        cite_record(f, sync.gap);
     }
-    cite(f, sync.flag);
-    cite(f, sync.start);
+    cite_record(f, sync.flag);
+    cite_record(f, sync.start);
     return sentences[sync.trigger];
 }
 
@@ -154,7 +149,7 @@ static void list_victims(const case_model *c, const tidb_databases *tidb, findin
         add_object(f, name_of(c, tidb, db), db->id, NULL, 0);
         const log_record_row *lines[] = {db->deleted, db->held, db->doomed, db->mark, db->alive};
         for (size_t i = 0; i < COUNT_OF(lines); i++)
-            cite(f, lines[i]);
+            cite_record(f, lines[i]);
     }
     json_end_array(list);
     FOR_EACH(table, damage->tables) {
@@ -260,7 +255,7 @@ static void report_marks(const case_model *c, const tidb_databases *tidb, object
     json_end_array(list);
     FOR_EACH(table, tables) {
         const tiflash_object_row *const *db =
-            bsearch(table, databases.items, databases.count, sizeof(*db), compare_database_ids);
+            bsearch(table, databases.items, databases.count, sizeof(void *), compare_database_ids);
         add_object(f, (*db)->name, (*db)->database_id, (*table)->name, (*table)->table_id);
     }
     const char *deadline = add_deadline(c, f, moment_from_tso(earliest), out);

@@ -5,6 +5,7 @@
 #include "analyzer/model/relations/claims.h"
 #include "analyzer/model/relations/cluster_facts.h"
 #include "analyzer/model/relations/log_records.h"
+#include "analyzer/rules/citation.h"
 
 #define RULE "tiflash-exposed"
 
@@ -68,11 +69,10 @@ static finding *report_past_trigger(const case_model *c, const deployment *d, re
     finding *f = finding_add(out, RULE, SEV_WARNING, CERTAINTY_POSSIBLE,
                              "%s has made TiFlash sync its whole schema, and %s then marks live databases as dropped.",
                              restore ? "`br restore point`" : "FLASHBACK CLUSTER", release_text(d->version).text);
-    if (restore)
-        finding_evidence(f, restore->at, "%s", restore->text);
+    cite_record(f, restore);
     if (flashback) {
         finding_job(f, flashback->id);
-        finding_evidence(f, flashback->at, "%s", job_evidence_text(c, flashback, f->memory));
+        cite_job(c, f, flashback);
     }
     finding_advise(f, "Hold GC, then run brlint on tiflash.log and the metadata folder of each node:");
     finding_command(f, "SET GLOBAL tidb_gc_life_time = '720h';");

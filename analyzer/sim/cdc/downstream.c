@@ -95,7 +95,7 @@ static downstream_state state_of(const job_row *const *jobs, size_t count)
 static cdc_copies copies_of(case_model *c, const job_pointers *jobs)
 {
     const job_row **kept = ARENA_ARRAY(&c->memory, const job_row *, jobs->count);
-    memcpy(kept, jobs->items, jobs->count * sizeof(*kept));
+    memcpy(kept, jobs->items, jobs->count * sizeof(void *));
     return (cdc_copies){kept, jobs->count, state_of(kept, jobs->count)};
 }
 

@@ -70,10 +70,10 @@ bool lineage_spans(const auditor *a, int64_t id);
 /* replay.c: each need that is not met ends the replay. */
 bool replay_ignores(const auditor *a, const job_row *job); /* whatever its state: it changes no table that matters */
 void replay_begin(auditor *a, const job_row *job);
-void replay_need_database(auditor *a, uint32_t db);
-void replay_need_table(auditor *a, uint32_t table);
-void replay_need_new_database(auditor *a, uint32_t db);
-void replay_need_new_table(auditor *a, uint32_t table);
+void replay_need_database(auditor *a, uint32_t row);
+void replay_need_table(auditor *a, uint32_t row);
+void replay_need_new_database(auditor *a, uint32_t row);
+void replay_need_new_table(auditor *a, uint32_t row);
 void replay_need_definition(auditor *a);
 void replay_cannot_tell(auditor *a);
 bool replay_has_lost_track_of(const auditor *a, const tracked_table *table);
