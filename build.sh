@@ -12,7 +12,7 @@ LINT_PACKAGES=(clang-format clang-tidy shellcheck)
 STATIC_PACKAGES=(g++ libbz2-dev libacl1-dev nettle-dev dpkg-dev file)
 BENCH_PACKAGES=(python3 time openssl ripgrep jq zstd gzip rocksdb-tools)
 TOOL_PACKAGES=(chromium poppler-utils groff-base zsh jq sqlite3 libxml2-utils parallel protobuf-compiler rocksdb-tools
-    python3-jsonschema python3-kubernetes python3-yaml git tzdata)
+    python3-jsonschema python3-kubernetes python3-yaml git tzdata openssl)
 FUZZ_PACKAGES=(clang libclang-rt-dev)
 
 fail() {

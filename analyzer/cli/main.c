@@ -2,6 +2,7 @@
 #include "analyzer/cli/options_file.h"
 #include "analyzer/cli/output.h"
 #include "analyzer/cli/progress_bar.h"
+#include "analyzer/cli/unfinished.h"
 #include "formats/base/human.h"
 #include "formats/base/redact.h"
 
@@ -69,7 +70,7 @@ int main(int argc, char **argv)
 {
     /* libarchive converts member names to the locale's character set, and drops those that do not fit. */
     setlocale(LC_CTYPE, "C.UTF-8");
-    output_install_handlers();
+    unfinished_install_handlers();
 
     int exit_code = 0;
     error err = {0};

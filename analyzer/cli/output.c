@@ -1,58 +1,16 @@
 #include "analyzer/cli/output.h"
 
 #include "analyzer/cli/progress_bar.h"
+#include "analyzer/cli/unfinished.h"
 #include "analyzer/load/own_output.h"
 #include "formats/base/buf.h"
 #include "formats/base/memory.h"
 #include "formats/io/storage_url.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* A report and a case file can be unfinished at once. */
-static _Atomic(char *) unfinished[4];
-
-static void swap_unfinished(char *old, char *replacement)
-{
-    for (size_t i = 0; i < COUNT_OF(unfinished); i++) {
-        char *expected = old;
-        if (atomic_compare_exchange_strong(&unfinished[i], &expected, replacement))
-            return;
-    }
-}
-
-static void remove_unfinished(void)
-{
-    for (size_t i = 0; i < COUNT_OF(unfinished); i++) {
-        const char *path = unfinished[i];
-        if (path)
-            unlink(path);
-    }
-}
-
-static void end_on_signal(int number)
-{
-    remove_unfinished();
-    progress_bar_erase(); /* NOLINT(bugprone-signal-handler): it only calls write() */
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-void output_install_handlers(void)
-{
-    static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (signal(endings[i], end_on_signal) == SIG_IGN)
-            signal(endings[i], SIG_IGN); /* as under nohup */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    atexit(remove_unfinished);
-}
 
 /* The path with its links resolved, whether or not the file exists yet. NULL, with errno, if its folder is missing. */
 static char *resolve(const char *path)
@@ -129,13 +87,15 @@ static FILE *open_temporary(output *out, const struct stat *earlier)
 {
     buf name = {0};
     buf_printf(&name, "%s.XXXXXX", out->final_path);
-    out->temporary = memory_copy_text(buf_text(&name));
-    buf_free(&name);
-    swap_unfinished(NULL, out->temporary);
-
-    int descriptor = mkstemp(out->temporary);
-    if (descriptor < 0)
+    buf_text(&name);
+    int descriptor = mkstemp(name.ptr);
+    if (descriptor < 0) {
+        buf_free(&name);
         return NULL;
+    }
+    out->temporary = name.ptr;
+    unfinished_add(out->temporary);
+
     mode_t mask = umask(0);
     umask(mask);
     fchmod(descriptor, earlier ? earlier->st_mode & 0777 : 0666 & ~mask);
@@ -188,9 +148,9 @@ status output_close(output *out, status so_far, error *err)
     if (out->file && out->path)
         fclose(out->file);
     if (out->temporary && so_far != ST_OK)
-        unlink(out->temporary);
-    if (out->temporary)
-        swap_unfinished(out->temporary, NULL);
+        unfinished_remove(out->temporary);
+    else if (out->temporary)
+        unfinished_keep(out->temporary);
     free(out->temporary);
     free(out->final_path);
     *out = (output){0};

@@ -29,6 +29,3 @@ static inline bool output_is_json(const arguments *args)
 {
     return text_equal(argument_text(args, "format"), "json");
 }
-
-/* Makes Ctrl-C and running out of memory remove unfinished files, and a closed pipe an ordinary error. */
-void output_install_handlers(void);

@@ -1,13 +1,17 @@
 #include "formats/base/redact.h"
 
 /* Endings of the names that hold secrets, in lower case and without - _ or dots. */
-static const char *const secret_endings[] = {
-    "crypterkey", "cipherkey",  "accesskey",     "accesskeyid", "secretkey",       "secret",    "token",
-    "accountkey", "storagekey", "encryptionkey", "sharedkey",   "credentialsblob", "signature", "credential",
-    "accesssig",  "password",   "passwd",        "mysqlpwd",    "privatekey",
+#define ENDING(text) \
+    { \
+        text, sizeof(text) - 1 \
+    }
+static const slice secret_endings[] = {
+    ENDING("crypterkey"), ENDING("cipherkey"),     ENDING("accesskey"),  ENDING("accesskeyid"),
+    ENDING("secretkey"),  ENDING("secret"),        ENDING("token"),      ENDING("accountkey"),
+    ENDING("storagekey"), ENDING("encryptionkey"), ENDING("sharedkey"),  ENDING("credentialsblob"),
+    ENDING("signature"),  ENDING("credential"),    ENDING("accesssig"),  ENDING("password"),
+    ENDING("passwd"),     ENDING("mysqlpwd"),      ENDING("privatekey"), ENDING("u0026sig"),
 };
-
-enum { LONGEST_NAME = 32 };
 
 static bool is_name_byte(char c)
 {
@@ -35,17 +39,27 @@ static size_t span_until(slice text, const char *stops)
     return length;
 }
 
+static bool has_ending(slice name, slice ending)
+{
+    for (; name.len && ending.len; name.len--) {
+        char last = name.ptr[name.len - 1];
+        if (last != '-' && last != '_' && last != '.' && ascii_lower(last) != ending.ptr[--ending.len])
+            return false;
+    }
+    return ending.len == 0;
+}
+
 static bool is_secret_name(slice name)
 {
-    char folded[LONGEST_NAME];
-    slice ending = {folded, 0};
-    for (size_t i = name.len > LONGEST_NAME ? name.len - LONGEST_NAME : 0; i < name.len; i++)
-        if (!is_one_of(name.ptr[i], "-_."))
-            folded[ending.len++] = ascii_lower(name.ptr[i]);
     for (size_t i = 0; i < COUNT_OF(secret_endings); i++)
-        if (slice_ends_with(ending, secret_endings[i]))
+        if (has_ending(name, secret_endings[i]))
             return true;
-    return slice_is(ending, "sig") || slice_is(ending, "u0026sig");
+    return slice_equal_nocase(name, SLICE("sig"));
+}
+
+static bool is_identified(slice name)
+{
+    return slice_equal_nocase(name, SLICE("identified"));
 }
 
 static void keep(buf *out, slice *text, size_t count)
@@ -142,23 +156,37 @@ static void hide_sql_password(buf *out, slice *text)
     }
 }
 
+/* The next name that anything secret could follow; empty, and at the end, if there is none. */
+static slice next_name(slice text)
+{
+    for (size_t start = 0, end = 0; end < text.len; start = ++end) {
+        while (end < text.len && is_name_byte(text.ptr[end]))
+            end++;
+        if (end == start || end == text.len)
+            continue;
+        slice name = {text.ptr + start, end - start};
+        if (text.ptr[end] == ':' ||
+            (ascii_is_letter(text.ptr[end - 1]) && (is_secret_name(name) || is_identified(name))))
+            return name;
+    }
+    return slice_from(text, text.len);
+}
+
 void redact_put(buf *out, slice text)
 {
     enum { LONGEST_AUTHORITY = 512 };
     while (text.len) {
-        slice name = {text.ptr, 0};
-        while (name.len < text.len && is_name_byte(text.ptr[name.len]))
-            name.len++;
-        keep(out, &text, name.len ? name.len : 1);
+        slice name = next_name(text);
+        keep(out, &text, (size_t)(name.ptr - text.ptr) + name.len);
 
         slice near = slice_head(text, LONGEST_AUTHORITY);
         if (name.len && slice_starts_with(text, "://")) {
             keep(out, &text, 3);
             near = slice_from(near, 3);
             hide_user_password(out, &text, slice_find_last_byte(slice_head(near, span_until(near, " /?\"\n")), '@'));
-        } else if (name.len >= 3 && is_secret_name(name)) {
+        } else if (is_secret_name(name)) {
             hide_assigned_value(out, &text, name.ptr[0] == '-');
-        } else if (slice_is_nocase(name, "identified")) {
+        } else if (is_identified(name)) {
             hide_sql_password(out, &text);
         } else if (name.len && slice_starts_with(text, ":")) {
             hide_user_password(out, &text, slice_find(slice_head(near, span_until(near, " =\"\n")), "@tcp("));

@@ -2,9 +2,10 @@
 
 import os
 import re
+import shlex
 import subprocess
 
-from harness import BUILD, ENVIRONMENT, ROOT, TestCase, require_tool
+from harness import BUILD, ENVIRONMENT, ROOT, TestCase, brlint, require_tool
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 CONSOLE_BLOCK = re.compile(r"^```console\n(.*?)^```$", re.M | re.S)
@@ -64,6 +65,24 @@ class Docs(TestCase):
                     elif not matches(shown, output):
                         with self.subTest(page=page.name, command=command):
                             self.assertEqual(shown, output)
+
+    def test_commands_that_need_a_cluster_or_the_readers_files_are_at_least_accepted(self):
+        """--help comes last, so every option and value before it is checked."""
+        texts = [path.read_text() for path in (*PAGES, *(ROOT / "docs/examples").glob("*.yml"))]
+        texts += [
+            brlint(name, "--help").stdout for name in re.findall(r"(?m)^  ([a-z-]+)  +[A-Z]", brlint("--help").stdout)
+        ]
+        lines = {
+            line
+            for text in texts
+            for line in re.findall(
+                r"(?m)(?:^ *|`|tools/)brlint ((?:check|verify|facts-sql|simulate|inspect|schema|timeline|fixture|test) [^`|>\n]*)",
+                CONSOLE_BLOCK.sub("", text),
+            )
+        }
+        self.assertGreater(len(lines), 30)
+        refused = {line: run.stderr for line in lines if (run := brlint(*shlex.split(line), "--help")).code}
+        self.assertEqual(refused, {})
 
     def test_every_link_leads_somewhere(self):
         links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())]

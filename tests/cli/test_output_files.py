@@ -6,6 +6,7 @@ import pty
 import shutil
 import signal
 import subprocess
+import time
 
 from harness import BRLINT, ENVIRONMENT, RECORDED, TestCase, brlint, check
 
@@ -98,6 +99,14 @@ class OutputFiles(TestCase):
                     while True:
                         shown += os.read(screen, 65536)
             self.assertIn(start, shown)
+
+    def test_ctrl_c_leaves_no_part_of_a_fixture(self):
+        with self.on_a_terminal("fixture", "healthy", "big", "--tables", "1000000", "--backup-only") as (process, _):
+            while process.poll() is None and not list(self.folder.glob("big/backup/*")):
+                time.sleep(0.01)
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.wait(), -signal.SIGINT)
+        self.assertEqual(os.listdir(self.folder), [])
 
     def test_a_slow_input_shows_progress_and_ctrl_c_leaves_no_file(self):
         with self.on_a_terminal("check", "-", "-o", "report", "--case", "case.db") as (process, screen):

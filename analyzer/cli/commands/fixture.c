@@ -2,6 +2,9 @@
 #include "fixtures/generator/fixture.h"
 
 #include "analyzer/cli/output.h"
+#include "analyzer/cli/unfinished.h"
+
+#include <sys/stat.h>
 
 #include <inttypes.h>
 
@@ -106,7 +109,16 @@ static status run_fixture(const arguments *args, int *exit_code, error *err)
     if (st != ST_OK)
         return st;
     read_choices(args, &spec);
-    return fixture_write(&spec, args->operands.items[1], err);
+
+    /* Only a folder that this run made is ever removed. */
+    const char *folder = args->operands.items[1];
+    bool is_new = mkdir(folder, 0777) == 0;
+    if (is_new)
+        unfinished_add(folder);
+    st = fixture_write(&spec, folder, err);
+    if (is_new)
+        (st == ST_OK ? unfinished_keep : unfinished_remove)(folder);
+    return st;
 }
 
 static const option_group schema_options = {
