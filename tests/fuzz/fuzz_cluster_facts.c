@@ -1,4 +1,4 @@
-/* Any bytes as the target's facts, in any form, beside a backup with system tables: through the readers and the rules.
+/* Any bytes as the target's facts, in any form, beside a small synthetic backup: through the readers and the rules.
  */
 #include "analyzer/load/bidding.h"
 #include "analyzer/load/load.h"
@@ -14,10 +14,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     error err;
     loader l = loader_begin(c, (load_options){0});
     if (restore_command_parse(c, "br restore full --with-sys-table", &flags, &err) != ST_OK ||
-        load_path(&l, "fixtures/recorded/backups/system-v6.5.2", &err) != ST_OK)
+        load_path(&l, "tests/fuzz/seeds/cluster_facts", &err) != ST_OK)
         abort();
 
-    input_file file = {.path = "facts.txt", .folder = ".", .name = "facts.txt", .size = size, .is_named = true};
+    input_file file = {
+        .path = "facts.txt", .folder = ".", .name = "facts.txt", .size = size, .is_named = true, .options = &l.options};
     stream *content = stream_from_memory((slice){(const char *)data, size});
     status st = loader_finish(&l, read_by_content(&l, &file, content, &err), &err);
     stream_close(content);
