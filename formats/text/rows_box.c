@@ -12,8 +12,12 @@
 #include "formats/base/utf8.h"
 #include "formats/text/rows_reader.h"
 
+/* The client draws the rule at a column's full width, but pads a cell to no more than this. */
+enum { WIDEST_PADDED_CELL = 1026 };
+
 typedef struct {
     bool is_markdown;
+    size_t ruled_columns;
     size_t widths[ROWS_MOST_COLUMNS]; /* between two borders; 0 where no rule has shown it */
 } box;
 
@@ -40,8 +44,8 @@ static bool is_markdown_rule(slice line)
 static void measure_rule(box *b, slice rule)
 {
     slice rest = slice_from(session_unindent(rule), 1), dashes;
-    for (size_t i = 0; i < ROWS_MOST_COLUMNS && slice_split(&rest, '+', &dashes); i++)
-        b->widths[i] = dashes.len;
+    while (b->ruled_columns < ROWS_MOST_COLUMNS && slice_split(&rest, '+', &dashes) && dashes.len)
+        b->widths[b->ruled_columns++] = dashes.len;
 }
 
 static size_t count_bars(slice text)
@@ -103,12 +107,38 @@ static size_t find_aligned_bar(slice rest, size_t width)
     return NOT_FOUND;
 }
 
+/* The first bar with at most `width` after it. Only ASCII is counted, on whose width all clients agree. */
+static size_t find_bar_from_end(slice rest, size_t width)
+{
+    size_t start = rest.len;
+    for (size_t shown = 0; start && shown < width + strlen(" |"); start--)
+        shown += (uint8_t)rest.ptr[start - 1] < 0x80;
+    size_t space = slice_find(slice_from(rest, start), " |");
+    return space == NOT_FOUND ? NOT_FOUND : start + space + 1;
+}
+
+/* The bar that ends the first of `count` cells. */
+static size_t find_border(slice rest, const size_t *widths, size_t count)
+{
+    if (widths[0] <= WIDEST_PADDED_CELL)
+        return find_aligned_bar(rest, widths[0]);
+    size_t after = count - 2;
+    for (size_t i = 1; i < count; i++) {
+        if (widths[i] > WIDEST_PADDED_CELL) {
+            size_t bar = find_aligned_bar(rest, WIDEST_PADDED_CELL);
+            return bar != NOT_FOUND ? bar : find_aligned_bar(rest, widths[0]);
+        }
+        after += widths[i];
+    }
+    return find_bar_from_end(rest, after);
+}
+
 /* Splits what is between the outer borders; by `widths` if they are given, else at the first bars. */
 static bool split_cells(rows_reader *r, slice rest, size_t count, const size_t *widths)
 {
     r->cells.count = 0;
     for (size_t i = 0; i + 1 < count; i++) {
-        size_t bar = widths ? find_aligned_bar(rest, widths[i]) : slice_find_byte(rest, '|');
+        size_t bar = widths ? find_border(rest, widths + i, count - i) : slice_find_byte(rest, '|');
         if (bar == NOT_FOUND || !rows_add_cell(r, without_marks(slice_head(rest, bar), "**")))
             return false;
         rest = slice_from(rest, bar + 1);
@@ -226,6 +256,14 @@ static void read_rows(rows_reader *r, const box *b)
                        is_closed ? "a line between the rows is not a row" : "the table's closing rule is missing");
 }
 
+/* A name can hold a bar too: SHOW TABLES puts the database's in its header. */
+static void split_header(rows_reader *r, const box *b, slice row)
+{
+    bool has_inner_bars = b->ruled_columns && count_bars(row) > b->ruled_columns + 1 && slice_ends_with(row, "|");
+    if (!has_inner_bars || !split_cells(r, (slice){row.ptr + 1, row.len - 2}, b->ruled_columns, b->widths))
+        split_markdown(r, row);
+}
+
 bool rows_read_box(rows_reader *r)
 {
     box b = {0};
@@ -242,7 +280,7 @@ bool rows_read_box(rows_reader *r)
         measure_rule(&b, after.text);
 
     rows_peek_line(r, 0, &line);
-    split_markdown(r, session_unindent(line.text));
+    split_header(r, &b, session_unindent(line.text));
     if (!r->cells.count)
         return false;
     if (rows_begin_inferred(r)) {

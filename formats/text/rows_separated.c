@@ -55,15 +55,31 @@ static slice skip_spaces(slice text)
     return text;
 }
 
+static bool is_bare_text(slice cell)
+{
+    return cell.len && !ascii_is_digit(cell.ptr[0]) && !slice_is(cell, "NULL");
+}
+
+/* A tool that leaves some text bare quotes only what needs it. Other quotes are the value's, from the client. */
+static bool has_needless_quotes(slice rest)
+{
+    size_t end = 1;
+    while (end < rest.len && !strchr("\"\t\r\n,; ", rest.ptr[end]))
+        end++;
+    slice after = slice_from(rest, end);
+    return end > 1 && (slice_is(after, "\"") || slice_starts_with(after, "\"\t"));
+}
+
 /* Splits into r->cells. The last of `most` cells takes all that is left. */
 static split_outcome split(rows_reader *r, dialect d, slice rest, bool obey_quotes, size_t most)
 {
     r->cells.count = 0;
+    bool may_be_from_client = false;
     for (bool more = true; more;) {
         rest = skip_spaces(rest);
         slice cell;
         size_t length = 0;
-        if (obey_quotes && rest.len && rest.ptr[0] == '"') {
+        if (obey_quotes && rest.len && rest.ptr[0] == '"' && !(may_be_from_client && has_needless_quotes(rest))) {
             size_t close = find_closing_quote(slice_from(rest, 1), d.backslashes_in_quotes);
             if (close == NOT_FOUND)
                 return SPLIT_OPEN_QUOTE;
@@ -77,6 +93,7 @@ static split_outcome split(rows_reader *r, dialect d, slice rest, bool obey_quot
             bool is_last = d.separator == ONE_COLUMN || r->cells.count + 1 == most;
             length = is_last ? rest.len : MIN_OF(slice_find_byte(rest, d.separator), rest.len);
             cell = bare_value(r, d, slice_head(rest, length));
+            may_be_from_client |= d.separator == '\t' && is_bare_text(cell);
         }
         more = rows_add_cell(r, cell) && length < rest.len;
         rest = slice_from(rest, length + 1);

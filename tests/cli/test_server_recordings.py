@@ -49,8 +49,8 @@ class Facts(TestCase):
 
 class RandomDdl(TestCase):
     def test_every_history_is_healthy_with_every_table_list(self):
-        for history in ("admin-show.tsv", "ddl-jobs.box.txt", "json"):
-            for tables in ("ids.vertical.txt", "names.tsv"):
+        for history in ("admin-show.tsv", "ddl-jobs.box.txt", "job-meta.box.txt", "json"):
+            for tables in ("ids.vertical.txt", "names.tsv", "show.box.txt"):
                 with self.subTest(history=history, tables=tables):
                     run = check(f"history.{history}.zst", f"tables.{tables}.zst", cwd=SERVER / "random-ddl")
                     self.assertEqual((run.code, run.rules("error", "warning")), (0, set()))

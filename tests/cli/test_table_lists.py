@@ -71,6 +71,10 @@ class TableLists(HistoryTest):
         run = self.read(batch(JOB_COLUMNS, [created, *healthy]), tables).run
         self.assertEqual((run.code, run.status("history-missing-create")), (0, "passed"))
 
+    def test_quotes_are_part_of_a_name_unless_a_tool_would_have_added_them(self):
+        for row, name in (('d\t"t"', '"t"'), ('"d"\t"t"', "t"), ('d\t"a,b"', "a,b"), ('d\t"a""b"', 'a"b')):
+            self.assertEqual(self.read(f"TABLE_SCHEMA\tTABLE_NAME\n{row}\n").tables, [("d", name, 0)])
+
     def test_history_tells_the_first_unused_id(self):
         backup = EXPORTS.parents[1] / "backups" / "small"
         run = check(backup, EXPORTS / "admin-show.last-10.txt", "--phase", "before")
