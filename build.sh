@@ -89,7 +89,7 @@ test_all() {
 test_threads() {
     configure_for_tests build-threads -DCMAKE_BUILD_TYPE=Debug -DBRLINT_SANITIZE=thread
     cmake --build build-threads
-    run_tests build-threads -R 'test_(stream|backups|containers|fixture_runner|verify.*|s3|log_reading|history_forms)$'
+    run_tests build-threads -R 'test_(stream|backups|containers|fixture_runner|verify.*|s3|log_forms|history_forms)$'
 }
 
 test_packages() {

@@ -71,6 +71,18 @@ static status read_members(walk *w, const input_file *archive, stream *content, 
     return st == ST_END ? ST_OK : st;
 }
 
+/* A file that holds no others. */
+static status read_leaf(walk *w, const input_file *file, stream *content, unsigned depth, error *err)
+{
+    stream *ahead = w->l->c->threads > 1 ? stream_read_ahead(content) : NULL;
+    status st = read_by_content(w->l, file, ahead ? ahead : content, err);
+    /* The checksum of what holds it comes last, and a reader may have stopped before that. */
+    if (st == ST_OK && depth && w->l->last_input != NO_ROW)
+        st = stream_drain(ahead ? ahead : content, err);
+    stream_close(ahead);
+    return st;
+}
+
 static status read_content(walk *w, const input_file *file, stream *content, unsigned depth, bool *is_archive,
                            error *err);
 
@@ -79,13 +91,7 @@ static status read_compressed(walk *w, const input_file *file, stream *content, 
 {
     stream *plain = stream_decompress(content, magic);
     stream *counted = stream_count_unpacked(plain, &w->expansion);
-    stream *ahead = w->l->c->threads > 1 ? stream_read_ahead(counted) : NULL;
-    stream *outermost = ahead ? ahead : counted;
-    status st = read_content(w, file, outermost, depth, is_archive, err);
-    /* The checksum comes last, and a reader may have stopped before it. */
-    if (st == ST_OK && w->l->last_input != NO_ROW)
-        st = stream_drain(outermost, err);
-    stream_close(ahead);
+    status st = read_content(w, file, counted, depth, is_archive, err);
     stream_close(counted);
     stream_close(plain);
     return st;
@@ -99,7 +105,7 @@ static status read_content(walk *w, const input_file *file, stream *content, uns
     if (st != ST_OK && magic.len == 0)
         return st;
     if (!is_compressed(magic) && !is_bundle(magic))
-        return read_by_content(w->l, file, content, err);
+        return read_leaf(w, file, content, depth, err);
     if (depth == DEEPEST_NESTING)
         return error_set(err, ST_LIMIT, "archives and compression are nested deeper than the limit of %d",
                          DEEPEST_NESTING);

@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { BLOCK_BYTES = 512 * 1024, BLOCK_COUNT = 4, BYTES_BEFORE_THREAD = 1 << 20 };
+enum { BLOCK_BYTES = 1 << 20, BLOCK_COUNT = 4, BYTES_BEFORE_THREAD = 1 << 20 };
 
 /* A ring of blocks. The thread owns those that are not filled, and the reader those that are. */
 typedef struct {
@@ -68,26 +68,44 @@ static bool take_block(ring *r)
     return r->unread.ptr != NULL;
 }
 
-static status read_ring(void *state, char *into, size_t room, size_t *got, error *err)
+static bool runs_ahead(ring *r)
 {
-    ring *r = state;
     if (!r->blocks && stream_offset(r->inner) >= BYTES_BEFORE_THREAD) {
         r->blocks = memory_resize(NULL, BLOCK_COUNT, BLOCK_BYTES);
         r->has_thread = pthread_create(&r->thread, NULL, keep_filling, r) == 0;
     }
-    if (!r->has_thread)
+    return r->has_thread;
+}
+
+/* Empty only at the end. */
+static slice take_bytes(ring *r, size_t most)
+{
+    while (r->unread.len == 0)
+        if (!take_block(r))
+            return SLICE("");
+    slice taken = slice_head(r->unread, most);
+    r->unread = slice_from(r->unread, taken.len);
+    return taken;
+}
+
+static slice lend_block(void *state)
+{
+    return runs_ahead(state) ? take_bytes(state, BLOCK_BYTES) : SLICE("");
+}
+
+static status read_ring(void *state, char *into, size_t room, size_t *got, error *err)
+{
+    ring *r = state;
+    if (!runs_ahead(r))
         return stream_read(r->inner, into, room, got, err);
 
-    *got = 0;
-    while (r->unread.len == 0)
-        if (!take_block(r)) {
-            *err = r->failure;
-            return r->ending == ST_END ? ST_OK : r->ending;
-        }
-    *got = MIN_OF(room, r->unread.len);
-    memcpy(into, r->unread.ptr, *got);
-    r->unread = slice_from(r->unread, *got);
-    return ST_OK;
+    slice taken = take_bytes(r, room);
+    memcpy(into, taken.ptr, taken.len);
+    *got = taken.len;
+    if (taken.len || r->ending == ST_END)
+        return ST_OK;
+    *err = r->failure;
+    return r->ending;
 }
 
 static void close_ring(void *state)
@@ -106,7 +124,7 @@ static void close_ring(void *state)
 
 stream *stream_read_ahead(stream *inner)
 {
-    static const stream_kind kind = {read_ring, close_ring};
+    static const stream_kind kind = {read_ring, close_ring, lend_block};
     ring *r = NEW(ring);
     *r = (ring){.inner = inner, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
     return stream_new(&kind, r);

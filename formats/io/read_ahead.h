@@ -1,4 +1,4 @@
-/* A stage that reads its stream on a thread of its own, so that decompressing and parsing overlap. */
+/* A stage that reads its stream on a thread of its own, so that reading or decompressing and parsing overlap. */
 #pragma once
 
 #include "formats/io/stream.h"

@@ -97,8 +97,12 @@ static status failure_if_any(const stream *s, error *err)
 /* The buffer grows with what arrives, not with `wanted`, so a false length in a file costs nothing. */
 static void fill(stream *s, size_t wanted)
 {
+    if (s->window.len == 0 && s->kind->lend && (s->window = s->kind->lend(s->state)).len >= wanted)
+        return;
+    /* A window that was not lent fits already, so this does not move it. */
+    s->storage.len = 0;
     if (s->window.len && s->window.ptr != s->storage.ptr)
-        memmove(s->storage.ptr, s->window.ptr, s->window.len);
+        memmove(buf_reserve(&s->storage, s->window.len), s->window.ptr, s->window.len);
     s->storage.len = s->window.len;
     while (s->storage.len < wanted && s->ending == ST_OK)
         s->storage.len += read_more(s, buf_reserve(&s->storage, READ_BYTES), READ_BYTES);

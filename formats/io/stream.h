@@ -8,10 +8,13 @@
 
 typedef struct stream stream;
 
-/* What a kind of stream supplies. `read` gives 0 bytes only at the end. `close` may be NULL. */
+/* What a kind of stream supplies. `read` gives 0 bytes only at the end. The others may be NULL. */
 typedef struct {
     status (*read)(void *state, char *into, size_t room, size_t *got, error *err);
     void (*close)(void *state);
+
+    /* Spares a copy where the next bytes lie in memory already. They stay until the next call. It may give none. */
+    slice (*lend)(void *state);
 } stream_kind;
 
 stream *stream_new(const stream_kind *kind, void *state);

@@ -53,6 +53,12 @@ TEST(a_failure_comes_after_the_bytes_before_it_with_or_without_a_thread)
         stream *ahead = stream_read_ahead(inner);
         error err;
         buf bytes = {0};
+        slice window;
+        for (size_t step = 0; stream_peek(ahead, step % 3 ? 1 : 200000, &window, &err) == ST_OK && window.len; step++) {
+            slice used = slice_head(window, step % 2 ? window.len : window.len / 2);
+            buf_put(&bytes, used);
+            stream_consume(ahead, used.len);
+        }
         assert_int_equal(stream_read_all(ahead, SIZE_MAX, &bytes, &err), wanted.ending);
         assert_int_equal(stream_drain(ahead, &err), wanted.ending);
 
