@@ -64,6 +64,7 @@ typedef struct {
     VEC(cdc_copies) duplicates;
     history_extent downstream;
     bool has_queries;
+    bool hides_jobs; /* its user is known to lack privileges */
 } cdc_story;
 
 extern const attachment_kind cdc_story_kind;

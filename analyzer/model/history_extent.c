@@ -124,7 +124,8 @@ static void find_zone(const case_model *c, cluster_side side, history_extent *ex
     extent->zone_is_known = slice_to_i64(slice_take_digits(&text), &hours) && hours < 24 && slice_take(&text, ":") &&
                             slice_to_i64(slice_take_digits(&text), &minutes) && minutes < 60;
     if (extent->zone_is_known) {
-        extent->zone_offset = sign * (hours * 60 + minutes) * MICROS_PER_MINUTE;
+        /* The offset is the difference of two clock readings, so it can be a second short. */
+        extent->zone_offset = sign * ((hours * 60 + minutes + 1) / 5 * 5) * MICROS_PER_MINUTE;
         return;
     }
     const log_record_row *first = NULL;

@@ -117,7 +117,7 @@ class Cluster:
         query = "rename table " + ", ".join("`{}`.`{}` to `{}`.`{}`".format(*old, *new) for old, new in moves)
         many = {"carried": carried} if len(moves) > 1 else {"name": moves[0][0][1]}
         kind = "rename tables" if len(moves) > 1 else "rename table"
-        return self.job(kind, moves[0][1][0], carried[0][0], info=carried[-1], query=query, **many)
+        return self.job(kind, moves[-1][1][0], carried[-1][0], info=carried[-1], query=query, **many)
 
     def exchange(self, partitioned, table):
         query = "alter table `{}`.`{}` exchange partition p0 with table `{}`.`{}`".format(*partitioned, *table)

@@ -61,6 +61,13 @@ class Lineage(Audit):
         cluster.batch("test", ["a", "b", "z"], "lost")
         self.assert_in_every_form(cluster, None)
 
+    def test_a_lost_table_is_not_taken_for_an_older_one_whose_id_rows_do_not_show(self):
+        cluster = Cluster()
+        cluster.batch("test", [" lead", "a", "z"])
+        cluster.rename((A, B))
+        cluster.batch("test", ["y", "a"], "lost")
+        self.assert_in_every_form(cluster, None)
+
     def test_a_list_that_is_older_than_a_drop_raises_no_alarm(self):
         cluster = Cluster()
         cluster.create(A)
@@ -102,6 +109,27 @@ class Lineage(Audit):
         cluster.rename((("old", "a"), A), (("old", "b"), B))
         cluster.drop_database("old")
         self.assert_in_every_form(cluster, cluster.alter(A))
+
+    def test_a_table_is_lost_at_its_exchange_however_it_is_renamed_since(self):
+        cluster = Cluster()
+        for table in (A, B, C):
+            cluster.create(table)
+        exchange = cluster.exchange(A, B)
+        stop = cluster.rename((C, ("test", "x,y")), (B, C))
+        for history in (cluster.as_json(), cluster.as_rows(query=True)):
+            finding = self.audit(history, None).finding("drainer-replay-fails")
+            self.assertEqual(finding["jobs"], [stop])
+            self.assertIn(f"at job {exchange} (exchange partition)", finding["message"])
+
+    def test_a_job_that_a_damaged_export_has_lost_raises_no_alarm(self):
+        cluster = Cluster()
+        cluster.create_database("old")
+        cluster.create(("old", "a"))
+        rename = cluster.rename((("old", "a"), A))
+        cluster.drop_database("old")
+        cluster.alter(A)
+        run = self.audit(cluster.as_rows().replace(f"\n{rename}\t", "\n?\t"), cluster.table_list())
+        self.assertEqual((run.code, run.rules()), (3, {"history-incomplete"}))
 
     def test_jobs_are_applied_in_order_of_schema_version(self):
         cluster = Cluster()

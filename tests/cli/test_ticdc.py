@@ -125,6 +125,24 @@ class Wait(Episodes):
             wait = self.run_on(waiting(MODIFY), cluster, jobs).finding("cdc-ddl-wait")
             self.assertEqual(wait["data"]["downstream"], "unknown", name)
 
+    def test_the_exports_own_facts_give_its_zone_its_time_and_its_users_sight(self):
+        cluster, _ = downstream(MODIFY)
+        clock = f"version\texported_at\tutc_offset\n8.0.11-TiDB-v8.5.3\t{wall_clock(SENT_MS + 200_000, 2)}\t01:59:59\n"
+        jobs = cluster.as_rows(cluster.jobs[2:-1], query=True, zone_hours=2)
+        for grant, answer, status in (
+            ("SELECT ON *.*", "absent", "passed"),
+            ("SELECT ON test.*", "unknown", "skipped"),
+        ):
+            sections = {"version": clock, "grants": f"Grants for User\nGRANT {grant} TO 'u'@'%'\n", "history": jobs}
+            export = "".join(
+                f"brlint_marker\nbegin {name}\n{rows}brlint_marker\nend {name} rows=1 errors=0\n"
+                for name, rows in sections.items()
+            )
+            run = check(self.write("cdc.log", waiting(MODIFY)), "--downstream", self.write("jobs.txt", export))
+            self.assertEqual(
+                (run.finding("cdc-ddl-wait")["data"]["downstream"], run.status("cdc-ddl-duplicate")), (answer, status)
+            )
+
 
 class Resends(Episodes):
     def test_copies_are_named_with_the_exact_next_step(self):

@@ -4,6 +4,7 @@
 
 #define LARGEST_STATUS_FILE ((size_t)64 << 20)
 #define LEFT_QUOTE "\xe2\x80\x9c"
+#define NO_BREAK_SPACE "\xc2\xa0"
 #define RIGHT_QUOTE "\xe2\x80\x9d"
 
 #define HAS_KEY(text, key) (slice_contains(text, "\"" key "\":") || slice_contains(text, key RIGHT_QUOTE ":"))
@@ -36,6 +37,10 @@ static void put_repaired(buf *out, slice text)
             buf_put_byte(out, '{');
         is_open |= slice_starts_with(line, "\"") || slice_starts_with(line, LEFT_QUOTE) || slice_starts_with(line, "{");
         while (line.len) {
+            if (slice_take(&line, NO_BREAK_SPACE)) {
+                buf_put_byte(out, ' ');
+                continue;
+            }
             bool is_quote = is_curly && (slice_take(&line, LEFT_QUOTE) || slice_take(&line, RIGHT_QUOTE));
             buf_put_byte(out, (char)(is_quote ? '"' : line.ptr[0]));
             line = slice_from(line, !is_quote);

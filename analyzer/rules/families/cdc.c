@@ -261,7 +261,7 @@ static void report_duplicate(const case_model *c, const cdc_copies *copies, cons
 
 static void check_duplicates(const case_model *c, const cdc_story *story, result *out)
 {
-    if (story->has_queries && !story->downstream.unsound)
+    if (story->has_queries && !story->downstream.unsound && !story->hides_jobs)
         check_ran(out, "cdc-ddl-duplicate");
     id_map reported = {0};
     FOR_EACH(e, story->episodes) {

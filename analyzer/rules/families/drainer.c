@@ -202,10 +202,11 @@ static void report_stop(const case_model *c, account a, result *out)
     certainty sureness = a.log                                                ? CERTAINTY_OBSERVED
                          : is_sure || !c->settings.drainer_release_is_unknown ? CERTAINTY_CERTAIN
                                                                               : CERTAINTY_POSSIBLE;
+    bool may_be_earlier = !a.log && !audit_is_complete(history_audit_of(c));
     bool is_at_job = !a.log || log_record_text(c, a.log->replay_failure, "job");
-    const char *place =
-        is_at_job ? arena_printf(&out->memory, " at job %" PRId64 " (%s)", a.halt.job_id, job_type_name(a.halt.type))
-                  : "";
+    const char *place = is_at_job ? arena_printf(&out->memory, " at job %" PRId64 " (%s)%s", a.halt.job_id,
+                                                 job_type_name(a.halt.type), may_be_earlier ? ", if not earlier," : "")
+                                  : "";
     finding *f = finding_add(out, RULE, level, sureness, "%s%s%s%s%s. %s.",
                              a.log ? "The drainer stopped" : "A drainer stops", place, a.error ? " with \"" : "",
                              a.error ? a.error : "", a.error ? "\"" : "", explanation(c, &a, &out->memory));

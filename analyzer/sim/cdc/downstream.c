@@ -287,8 +287,10 @@ void episodes_match_downstream(case_model *c, cdc_story *story)
     matcher m = {c, story};
     if (history->exports.count)
         story->downstream = history_extent_of(c, CLUSTER_DOWNSTREAM);
-    FOR_EACH(export, history->exports)
+    FOR_EACH(export, history->exports) {
         story->has_queries |= ((*export)->fields & FIELD_QUERY) != 0;
+        story->hides_jobs |= cluster_user_sight(c, input_at(c, (*export)->at.input)->path) == SIGHT_PARTIAL;
+    }
     sort_jobs(&m, history);
     survey_export(&m, history);
 

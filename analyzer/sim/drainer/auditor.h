@@ -58,6 +58,12 @@ static inline bool table_is_gone(const auditor *a, const tracked_table *table)
     return table->is_dropped || database_at(a, table->db)->dropped_by;
 }
 
+/* Whether a table that was found by its name can have this id: ids are drawn before the job that uses them. */
+static inline bool table_may_have_id(const auditor *a, const tracked_table *table, int64_t id)
+{
+    return !id || (!table->id && (table->job == NO_ROW || a->has_blind_exchange || id < job_at(a->c, table->job)->id));
+}
+
 /* lineage.c */
 void lineage_follow(auditor *a);
 

@@ -6,7 +6,7 @@
 
 uint64_t catalog_name_key(catalog *known, uint32_t db, const char *name)
 {
-    return hash_pair(db, slice_hash(utf8_lower(slice_of(name), &known->scratch)));
+    return hash_pair(db, slice_hash(utf8_lower(slice_trim(slice_of(name)), &known->scratch)));
 }
 
 void catalog_rename_database(catalog *known, uint32_t db, const char *name)

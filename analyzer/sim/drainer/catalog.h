@@ -47,7 +47,7 @@ typedef struct {
     buf scratch;
 } catalog;
 
-/* The same for a name in any case. */
+/* The same for a name in any case, and without the spaces around it, which rows lose. */
 uint64_t catalog_name_key(catalog *known, uint32_t db, const char *name);
 
 uint32_t catalog_add_database(catalog *known, tracked_database db);

@@ -47,7 +47,8 @@ static origin origin_of_new(const auditor *a)
 static origin origin_of_stranger(const auditor *a, mention table)
 {
     bool is_suspect = !a->audit->extent.unsound && id_map_get(&a->suspect_tables, table.id) != NO_ROW;
-    if (!lineage_spans(a, table.id) && !is_suspect)
+    /* A name alone is too easily misspelt by an export to show a loss that nothing else hints at. */
+    if ((!lineage_spans(a, table.id) && !is_suspect) || (!table.id && !a->has_suspects))
         return ORIGIN_EARLIER;
     return a->has_tables_without_id && (!table.name || a->blind_rename) ? ORIGIN_UNSURE : ORIGIN_LOST;
 }
@@ -58,7 +59,7 @@ static uint32_t find_table(auditor *a, mention table)
     if (row != NO_ROW)
         return row;
     row = catalog_table_by_name(&a->known, table.db, table.name);
-    if (row == NO_ROW || table_at(a, row)->is_dropped || (table.id && table_at(a, row)->id))
+    if (row == NO_ROW || table_at(a, row)->is_dropped || !table_may_have_id(a, table_at(a, row), table.id))
         return NO_ROW;
     catalog_set_id(&a->known, row, table.id);
     return row;
@@ -114,15 +115,27 @@ static void create_table(auditor *a, const job_row *job, mention table)
     catalog_set_name(&a->known, row, table.db, table.name);
 }
 
+static const job_name_row *last_in_role(job_name_list names, job_name_role role)
+{
+    const job_name_row *last = NULL;
+    FOR_EACH(name, names)
+        last = name->role == role ? name : last;
+    return last;
+}
+
+/* A job on several tables ends with the id of the last. */
+static int64_t id_of(const job_row *job, const job_name_row *name, const job_name_row *last)
+{
+    return name->id || name != last ? name->id : job->table_id;
+}
+
 static void create_tables(auditor *a, const job_row *job, uint32_t db)
 {
     job_name_list names = job_names(a->c, job);
-    const job_name_row *last = NULL;
-    FOR_EACH(name, names)
-        last = name->role == NAME_CARRIED ? name : last;
+    const job_name_row *last = last_in_role(names, NAME_CARRIED);
     FOR_EACH(name, names)
         if (name->role == NAME_CARRIED)
-            create_table(a, job, (mention){name->id || name != last ? name->id : job->table_id, db, name->name});
+            create_table(a, job, (mention){id_of(job, name, last), db, name->name});
 }
 
 /* The table lives on under a new id, which may be unknown. */
@@ -146,7 +159,8 @@ static void move_table(auditor *a, const job_row *job, uint32_t row, mention to)
 {
     tracked_table old = *table_at(a, row);
     catalog_set_name(&a->known, row, to.db, to.name);
-    table_at(a, row)->job = row_of(a, job);
+    if (old.origin != ORIGIN_UNSEEN) /* else it keeps the job at which the drainer lost it */
+        table_at(a, row)->job = row_of(a, job);
     if (job->type == JOB_RENAME_TABLE || a->replay.is_in_snapshot)
         table_at(a, row)->home = to.db;
 
@@ -180,13 +194,16 @@ static void rename_tables(auditor *a, const job_row *job, uint32_t db)
     const job_name_row *end = names.count ? names.items + names.count : names.items;
     const job_name_row *sources = names.items;
     const job_name_row *targets = names.items;
+    /* Rows join the new names with commas, which a name may hold too, so the query is the better source. */
+    const job_name_row *last = job_shows(a->c, job, FIELD_BINLOG) ? NULL : last_in_role(names, NAME_RENAMED_TO);
+    last = last ? last : last_in_role(names, NAME_CARRIED);
     uint32_t row = NO_ROW;
     FOR_EACH(name, names) {
-        if (name->role != NAME_CARRIED)
+        if (!last || name->role != last->role)
             continue;
         const job_name_row *from = next_in_role(&sources, end, NAME_RENAMED_FROM);
-        mention to = {name->id || row != NO_ROW ? name->id : job->table_id,
-                      database_named(a, next_in_role(&targets, end, NAME_RENAMED_TO), db), name->name};
+        mention to = {id_of(job, name, last), database_named(a, next_in_role(&targets, end, NAME_RENAMED_TO), db),
+                      name->name};
         bool is_blind = !to.id && !from;
         if (is_blind && !a->blind_rename)
             a->blind_rename = job;

@@ -67,7 +67,7 @@ static uint32_t database_named(auditor *a, const char *name)
 static bool is_same_table(const auditor *a, const tracked_table *tracked, int64_t id)
 {
     const job_row *suspect = database_at(a, tracked->db)->last_suspect;
-    if (id && tracked->id)
+    if (!table_may_have_id(a, tracked, id))
         return false;
     return !tracked->is_dropped || a->has_cluster_flashback || !suspect || suspect->id < job_at(a->c, tracked->job)->id;
 }

@@ -106,7 +106,8 @@ void replay_need_database(auditor *a, uint32_t row)
 {
     const tracked_database *db = database_at(a, row);
     bool is_lost = db->origin == ORIGIN_LOST && !a->replay.snapshot.is_loaded;
-    if (!is_running(a) || !(is_lost || db->dropped_by || db->origin == ORIGIN_UNSEEN || lacks_mysql(a, db)))
+    if (!is_running(a) || !(is_lost || (db->dropped_by && !a->audit->extent.unsound) || db->origin == ORIGIN_UNSEEN ||
+                            lacks_mysql(a, db)))
         return;
     const char *error = a->replay.job->type == JOB_MODIFY_SCHEMA_CHARSET
                             ? arena_printf(&a->c->memory, "schema %s not found", named(a, db->name, db->id))
@@ -136,7 +137,9 @@ static const char *unknown_table_error(const auditor *a, const tracked_table *ta
 bool replay_has_lost_track_of(const auditor *a, const tracked_table *table)
 {
     const job_row *home_dropped_by = database_at(a, table->home)->dropped_by;
-    return table->origin == ORIGIN_UNSEEN || (home_dropped_by && table->home != table->db);
+    /* A job that the export has lost may have put it right. */
+    return !a->audit->extent.unsound &&
+           (table->origin == ORIGIN_UNSEEN || (home_dropped_by && table->home != table->db));
 }
 
 void replay_need_table(auditor *a, uint32_t row)
@@ -147,7 +150,8 @@ void replay_need_table(auditor *a, uint32_t row)
     bool is_lost = (table->origin == ORIGIN_LOST || is_unsure) && !is_in_snapshot(a, db->last_suspect);
     if (table->origin == ORIGIN_UNSURE && a->has_drop_after_blind_rename)
         replay_cannot_tell(a);
-    if (!is_running(a) || !(is_lost || table->is_dropped || replay_has_lost_track_of(a, table)))
+    if (!is_running(a) ||
+        !(is_lost || (table->is_dropped && !a->audit->extent.unsound) || replay_has_lost_track_of(a, table)))
         return;
 
     replay_stop where = {a->replay.job, .object = table_reference(a, table), .error = unknown_table_error(a, table)};
