@@ -10,6 +10,7 @@
 typedef enum {
     MISSING_SHOWN, /* it exists, and no successful job created it */
 
+    MISSING_AFTER_EXPORT, /* the same, but its id is newer than every job */
     MISSING_IF_RESTORED,  /* only the backup has it, and no cancelled job accounts for it */
     MISSING_UNDER_NEW_ID, /* a job created it, but the drainer has lost track of it */
     MISSING_KIND_COUNT,
@@ -54,7 +55,7 @@ typedef struct {
     replay_stop stop;
     moment lost_by;          /* every loss had happened by then */
     const job_row *in_doubt; /* the first job whose table this form of export does not identify, if that matters */
-    missing_create newer;    /* a listed table whose id is above every job's, so that the export is too old */
+    missing_create newer;    /* a listed system table that is newer than every job: the export is too old */
     bool knows_tables;       /* a list or the backup says which tables exist */
     bool has_unjudged_tables;
     bool rests_on_owner; /* the target's release cleared a cancelled job */

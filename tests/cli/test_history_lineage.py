@@ -86,12 +86,12 @@ class Lineage(Audit):
         self.assertEqual(stop_of(run), stop)
         self.assertIn("schema 201 not found", run.finding("drainer-replay-fails")["data"]["error"])
 
-    def test_a_table_newer_than_every_job_shows_that_the_export_is_too_old(self):
+    def test_a_table_newer_than_every_job_is_only_possibly_missing(self):
         cluster = Cluster()
         history = cluster.as_json()
         cluster.create(A)
-        run = self.audit(history, cluster.table_list())
-        self.assertEqual((run.code, run.rules()), (3, {"history-incomplete"}))
+        finding = self.audit(history, cluster.table_list()).finding("history-missing-create")
+        self.assertEqual((finding["severity"], finding["certainty"]), ("error", "possible"))
 
     def test_an_exchanged_table_is_one_that_the_drainer_does_not_know(self):
         cluster = Cluster()

@@ -87,6 +87,8 @@ static const struct {
     certainty sureness;
 } missing_kinds[MISSING_KIND_COUNT] = {
     [MISSING_SHOWN] = {"", "", CERTAINTY_OBSERVED},
+    [MISSING_AFTER_EXPORT] = {"after-export", " The ids are newer than every job, so the export may only be too old.",
+                              CERTAINTY_POSSIBLE},
     [MISSING_IF_RESTORED] =
         {"backup", " Only the backup shows that, so the restore may have left them out, or not have come so far.",
          CERTAINTY_POSSIBLE},
@@ -174,13 +176,12 @@ static void report_newer_table(const history_audit *audit, result *out)
 {
     table_ref table = audit->newer.object;
     finding *f = finding_add(out, "history-incomplete", SEV_WARNING, CERTAINTY_OBSERVED,
-                             "The export ends at job %" PRId64 ", but a listed table was created later. Either newer "
-                             "jobs are missing, or the table came without a job, as from `br restore point`.",
+                             "The export ends at job %" PRId64
+                             ", but a system table was created later, so the newer jobs are missing.",
                              audit->extent.newest->id);
     f->cause = "too-old";
     finding_evidence(f, audit->newer.at, "%s.%s is listed", table.db ? table.db : "?", table.name);
     advise_whole_export(f);
-    finding_advise(f, "If this stays, no job created the table: see `brlint explain history-missing-create`.");
 }
 
 static void check_extent(const case_model *c, const history_audit *audit, result *out)

@@ -45,8 +45,8 @@ static void report(auditor *a, const tracked_database *db, missing_create missin
     if (database_is_system(db->name))
         return;
     const history_extent *extent = &a->audit->extent;
-    if (missing.object.id > extent->newest->id)
-        return;
+    if (missing.kind == MISSING_SHOWN && missing.object.id > extent->newest->id)
+        missing.kind = MISSING_AFTER_EXPORT;
     *vec_push(&a->audit->missing) = missing;
     const job_row *by = db->last_suspect && missing.kind == MISSING_SHOWN ? db->last_suspect : extent->newest;
     a->audit->lost_by = MAX_OF(a->audit->lost_by, job_latest_end(extent, by));
@@ -112,14 +112,16 @@ static void add_stranger(auditor *a, uint32_t db, missing_create missing)
 static void see_listed_tables(auditor *a)
 {
     const job_row *newest = a->audit->extent.newest;
+    FOR_EACH(next, listed(a)->tables)
+        if (database_is_system((*next)->db) && (*next)->id > newest->id && (*next)->id <= LARGEST_GLOBAL_ID)
+            a->audit->newer = (missing_create){{(*next)->db, (*next)->name, (*next)->id}, (*next)->at};
     FOR_EACH(next, listed(a)->tables) {
         table_ref table = {(*next)->db, (*next)->name, (*next)->id};
         uint32_t db = table.db ? database_named(a, table.db) : NO_ROW;
         if (recognise(a, db, table) != NO_ROW || database_is_system(table.db))
             continue;
-        if (table.id ? table.id > newest->id : job_is_of_bootstrap(newest))
-            a->audit->newer =
-                a->audit->newer.object.id > table.id ? a->audit->newer : (missing_create){table, (*next)->at};
+        if (a->audit->extent.ends_in_bootstrap || (a->audit->newer.object.name && table.id > newest->id))
+            a->audit->has_unjudged_tables = true;
         else if (db != NO_ROW)
             add_stranger(a, db, (missing_create){table, (*next)->at});
         else if (table.id && lineage_spans(a, table.id))
@@ -227,7 +229,8 @@ static origin settle_unsure_tables(auditor *a)
         const tracked_database *db = database_at(a, table->db);
         bool is_moot = !table->id && (table->is_displaced || (is_covered(a, db) && !table->is_seen));
         unsure += table->origin == ORIGIN_UNSURE && !is_moot && !table->is_renewed;
-        if (table->origin > ORIGIN_UNSEEN || table->is_seen || table->is_dropped || database_is_system(db->name) ||
+        bool is_found = table->is_seen && (table->id || !table->is_displaced);
+        if (table->origin > ORIGIN_UNSEEN || is_found || table->is_dropped || database_is_system(db->name) ||
             (table->id && !a->blind_rename))
             continue;
         may_be_unseen |= table->origin == ORIGIN_UNSEEN;
@@ -287,7 +290,7 @@ static void report_databases(auditor *a)
         (void)database_named(a, seen->name);
     FOR_EACH(db, a->known.databases) {
         const existing_database *seen = db->name ? existing_find_database(listed(a), db->name) : NULL;
-        if (db->origin != ORIGIN_LOST || db->dropped_by || !(seen || db->first_job))
+        if (a->audit->newer.object.name || db->origin != ORIGIN_LOST || db->dropped_by || !(seen || db->first_job))
             continue;
         missing_create missing = {{db->name, NULL, db->id}, seen ? seen->at : db->first_job->at};
         missing.job = seen ? NULL : db->first_job;
