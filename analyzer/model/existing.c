@@ -119,35 +119,55 @@ static void add_table(const case_model *c, existing_view *view, const listed_tab
     }
 }
 
-static void adopt_database(case_model *c, const id_map *listing_of_id, int64_t table_id, const job_row *job)
+/* Reads history from its newest job back, for the tables that a list gives no database. */
+typedef struct {
+    id_map table_of_id; /* rows of listed tables; NO_ROW once a rename has hidden where one was before */
+    id_map renamed_to;  /* hashes of names, since rows lack the ids of a rename of several tables */
+} database_search;
+
+static void weigh_mention(case_model *c, database_search *search, const job_row *job, int64_t id, const char *name)
 {
-    uint32_t row = table_id ? id_map_get(listing_of_id, table_id) : NO_ROW;
-    if (row != NO_ROW && cluster_of(c, table_listing_at(c, row)->at) == cluster_of(c, job->at))
-        table_listing_edit(c, row)->db = job->db;
+    if (job->type == JOB_RENAME_TABLE || job->type == JOB_RENAME_TABLES) {
+        if (id)
+            id_map_set(&search->table_of_id, id, NO_ROW);
+        else if (name)
+            id_map_set(&search->renamed_to, (int64_t)name_hash(name), 0);
+        return;
+    }
+    uint32_t row = id ? id_map_get(&search->table_of_id, id) : NO_ROW;
+    if (row == NO_ROW || job->type == JOB_EXCHANGE_PARTITION)
+        return;
+    const listed_table_row *table = listed_table_at(c, row);
+    if (!table_listing_at(c, table->listing)->db &&
+        id_map_get(&search->renamed_to, (int64_t)name_hash(table->name)) == NO_ROW)
+        table_listing_edit(c, table->listing)->db = job->db;
 }
 
-static bool may_move_tables(const job_row *job)
+static void search_history(case_model *c, cluster_side side)
 {
-    return job->type == JOB_RENAME_TABLE || job->type == JOB_RENAME_TABLES || job->type == JOB_EXCHANGE_PARTITION;
+    database_search search = {0};
+    for (uint32_t row = 0; row < listed_table_rows(c).count; row++) {
+        const listed_table_row *table = listed_table_at(c, row);
+        if (!table->db && table->id && table->listing != NO_ROW &&
+            cluster_of(c, table_listing_at(c, table->listing)->at) == side)
+            id_map_set(&search.table_of_id, table->id, row);
+    }
+    for (size_t i = history_of(c, side)->jobs.count; i-- && search.table_of_id.entries.count;) {
+        const job_row *job = history_of(c, side)->jobs.items[i];
+        weigh_mention(c, &search, job, job->info_table_id ? job->info_table_id : job->table_id, NULL);
+        FOR_EACH(name, job_names(c, job))
+            if (name->role == NAME_CARRIED)
+                weigh_mention(c, &search, job, name->id, name->name);
+    }
+    id_map_free(&search.table_of_id);
+    id_map_free(&search.renamed_to);
 }
 
-/* /schema/<db> does not name its database. The newest job on any of its tables does. */
+/* /schema/<db> does not name its database. The newest job on a table that was not renamed afterwards does. */
 static void name_databases_by_history(case_model *c)
 {
-    id_map listing_of_id = {0};
-    FOR_EACH(table, listed_table_rows(c))
-        if (!table->db && table->id && table->listing != NO_ROW)
-            id_map_set(&listing_of_id, table->id, table->listing);
-    for (cluster_side side = 0; side < CLUSTER_COUNT && listing_of_id.entries.count; side++)
-        FOR_EACH(next, history_of(c, side)->jobs) {
-            const job_row *job = *next;
-            if (!job->db || may_move_tables(job))
-                continue;
-            adopt_database(c, &listing_of_id, job->info_table_id ? job->info_table_id : job->table_id, job);
-            FOR_EACH(name, job_names(c, job))
-                adopt_database(c, &listing_of_id, name->id, job);
-        }
-    id_map_free(&listing_of_id);
+    for (cluster_side side = 0; side < CLUSTER_COUNT; side++)
+        search_history(c, side);
 
     for (size_t row = 0; row < listed_table_rows(c).count; row++) {
         listed_table_row *table = listed_table_edit(c, row);

@@ -27,6 +27,17 @@ class TableLists(HistoryTest):
         brief = [{"id": table["id"], "name": table["name"]} for table in json.loads(tables)]
         self.assertEqual(self.read(json.dumps(brief)).tables, [(None, *table[1:]) for table in USER_TABLES])
 
+    def test_a_table_that_moved_in_does_not_name_the_database(self):
+        rest = JOB_ROWS[-1][8:]
+        created = [[201, "new", "a", "create table", "public", 190, 200, 0, *rest]]
+        created += [
+            [id + 1, "old", name, "create table", "public", 192, id, 0, *rest] for id, name in ((202, "b"), (204, "c"))
+        ]
+        moved = [206, "new", "b,c", "rename tables", "public", 190, 204, 0, *rest]
+        tables = [{"id": id, "name": {"O": name, "L": name}} for id, name in ((200, "a"), (202, "b"), (204, "c"))]
+        reading = self.read(batch(JOB_COLUMNS, [*created, moved]), json.dumps(tables))
+        self.assertEqual({db for db, _, _ in reading.tables}, {"new"})
+
     def test_databases_leave_out_those_in_memory(self):
         show = batch(["Database"], [["INFORMATION_SCHEMA"], ["mysql"], ["test"]])
         for source in (EXPORTS / "schemata.txt", EXPORTS / "schema.json", show):
