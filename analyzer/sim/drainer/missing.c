@@ -120,14 +120,13 @@ static void see_listed_tables(auditor *a)
         uint32_t db = table.db ? database_named(a, table.db) : NO_ROW;
         if (recognise(a, db, table) != NO_ROW || database_is_system(table.db))
             continue;
-        if (a->audit->extent.ends_in_bootstrap || (a->audit->newer.object.name && table.id > newest->id))
+        bool is_too_new = a->audit->extent.ends_in_bootstrap || (a->audit->newer.object.name && table.id > newest->id);
+        if (is_too_new || (db == NO_ROW && !(table.id && lineage_spans(a, table.id))))
             a->audit->has_unjudged_tables = true;
         else if (db != NO_ROW)
             add_stranger(a, db, (missing_create){table, (*next)->at});
-        else if (table.id && lineage_spans(a, table.id))
-            report(a, &(tracked_database){0}, (missing_create){table, (*next)->at});
         else
-            a->audit->has_unjudged_tables = true;
+            report(a, &(tracked_database){0}, (missing_create){table, (*next)->at});
     }
 }
 
