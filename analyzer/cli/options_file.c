@@ -3,6 +3,7 @@
 #include "analyzer/cli/common_options.h"
 #include "formats/base/human.h"
 #include "formats/io/storage_url.h"
+#include "formats/text/named_text.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -17,21 +18,15 @@ typedef struct {
 
 status toml_load(const char *path, arena *memory, slice *text, const toml_value **root, error *err)
 {
-    stream *file = NULL;
-    status st = stream_open_file(path, &file, err);
-    if (st != ST_OK)
-        return st;
-
     buf bytes = {0};
-    st = stream_read_all(file, TOML_LARGEST_FILE, &bytes, err);
-    stream_close(file);
+    status st = named_text_read(path, TOML_LARGEST_FILE, &bytes, err);
     size_t length = bytes.len;
     slice kept = {buf_finish(&bytes, memory), length};
     if (text)
         *text = kept;
-    if (st == ST_OK)
-        st = toml_parse(kept, memory, root, err);
-    return st == ST_OK ? ST_OK : error_wrap(err, st, "%s", path);
+    if (st == ST_OK && (st = toml_parse(kept, memory, root, err)) != ST_OK)
+        error_wrap(err, st, "%s", path);
+    return st;
 }
 
 const char *path_beside(const char *file, const char *name, arena *memory)

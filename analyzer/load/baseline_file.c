@@ -1,8 +1,7 @@
 #include "analyzer/load/baseline_file.h"
 
-#include "formats/base/utf8.h"
-#include "formats/io/stream.h"
 #include "formats/text/json_tree.h"
+#include "formats/text/named_text.h"
 
 enum { LARGEST_BASELINE = 1 << 30, NEWEST_REPORT_VERSION = 1 };
 
@@ -30,7 +29,6 @@ static void add_finding(baseline *known, const json_value *item)
 
 static status read_report(slice text, baseline *known, error *err)
 {
-    slice_take(&text, UTF8_BYTE_ORDER_MARK);
     json_reader r = json_open(text);
     arena memory = {0};
     int64_t version = 0;
@@ -57,15 +55,10 @@ static status read_report(slice text, baseline *known, error *err)
 
 status baseline_load(const char *path, baseline *known, error *err)
 {
-    stream *file = NULL;
-    status st = stream_open_file(path, &file, err);
-    if (st != ST_OK)
-        return error_wrap(err, st, "--baseline");
-
     buf text = {0};
-    if ((st = stream_read_all(file, LARGEST_BASELINE, &text, err)) == ST_OK)
-        st = read_report(buf_slice(&text), known, err);
-    stream_close(file);
+    status st = named_text_read(path, LARGEST_BASELINE, &text, err);
+    if (st == ST_OK && (st = read_report(buf_slice(&text), known, err)) != ST_OK)
+        error_wrap(err, st, "%s", path);
     buf_free(&text);
-    return st == ST_OK ? ST_OK : error_wrap(err, st, "--baseline %s", path);
+    return st == ST_OK ? ST_OK : error_wrap(err, st, "--baseline");
 }

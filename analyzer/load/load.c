@@ -12,7 +12,6 @@
 
 #include <errno.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 /* Archives and compression count alike: a zip of zips of .log.gz files is three deep. */
 enum { DEEPEST_NESTING = 8, MAGIC_BYTES = 512 };
@@ -193,11 +192,7 @@ static status read_named_file(walk *w, const char *path, const struct stat *abou
     file.folder_in_source = "";
 
     stream *content = NULL;
-    status st = ST_OK;
-    if (text_equal(path, "-"))
-        content = stream_from_descriptor(dup(STDIN_FILENO));
-    else
-        st = stream_open_file(path, &content, err);
+    status st = stream_open_argument(path, &content, err);
     if (st == ST_OK && is_regular && (st = source_open_folder(file.folder, &file.source, err)) == ST_OK)
         *vec_push(&w->l->sources) = file.source;
 

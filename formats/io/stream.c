@@ -75,6 +75,14 @@ status stream_open_file(const char *path, stream **out, error *err)
     return ST_OK;
 }
 
+status stream_open_argument(const char *path, stream **out, error *err)
+{
+    if (!text_equal(path, "-"))
+        return stream_open_file(path, out, err);
+    *out = stream_from_descriptor(dup(STDIN_FILENO));
+    return ST_OK;
+}
+
 static size_t read_more(stream *s, char *into, size_t room)
 {
     size_t got = 0;

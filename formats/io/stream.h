@@ -25,6 +25,7 @@ stream *stream_from_memory(slice bytes);
 /* Takes the descriptor over. */
 stream *stream_from_descriptor(int descriptor);
 MUST_USE status stream_open_file(const char *path, stream **out, error *err);
+MUST_USE status stream_open_argument(const char *path, stream **out, error *err); /* "-" is standard input */
 
 /*
  * Shows all that is buffered: at least `wanted` bytes, fewer only at the end. It fails if a failure kept it from

@@ -52,6 +52,10 @@ class Gates(TestCase):
         cut = self.cut_history()
         self.assertEqual(check(cut, "--baseline", self.write("cut.json", check(cut).stdout)).code, 3)
 
+    def test_a_baseline_saved_by_powershell_is_read(self):
+        baseline = self.write("baseline.json", check(INCIDENT).stdout.replace("\n", "\r\n").encode("utf-16"))
+        self.assertEqual(check(INCIDENT, "--baseline", baseline).code, 0)
+
     def test_a_baseline_must_be_a_whole_report(self):
         for text in ("[]", '{"findings": []}', check(INCIDENT).stdout[:-40]):
             run = brlint("check", INCIDENT, "--baseline", self.write("baseline.json", text))

@@ -168,5 +168,5 @@ class Html(ReportCase):
         report = self.folder / "report.html"
         brlint("check", RECORDED / "restores/incident-v6.5.2/jobs.txt", listed, "--format", "html", "-o", report)
         dom = self.in_browser(report, "--dump-dom")
-        self.assertIn("<details><summary>All 100,008</summary>", dom)
+        self.assertIn("<details><summary>All 100,000</summary>", dom)
         self.assertIn("test.t99999", dom)

@@ -7,26 +7,9 @@
 #include "analyzer/sim/batch/order_file.h"
 #include "analyzer/sim/batch/predict.h"
 #include "analyzer/sim/batch/trace.h"
-#include "formats/io/stream.h"
-
-#include <unistd.h>
+#include "formats/text/named_text.h"
 
 enum { LARGEST_ORDER_FILE = 1 << 30 };
-
-static status read_order_file(const char *path, buf *text, error *err)
-{
-    stream *in = NULL;
-    status st = ST_OK;
-
-    if (text_equal(path, "-"))
-        in = stream_from_descriptor(dup(STDIN_FILENO));
-    else
-        st = stream_open_file(path, &in, err);
-    if (st == ST_OK && (st = stream_read_all(in, LARGEST_ORDER_FILE, text, err)) != ST_OK)
-        error_wrap(err, st, "%s", path);
-    stream_close(in);
-    return st;
-}
 
 static status trace_given_order(const case_planner *planner, const char *path, restore_forecast *out, error *err)
 {
@@ -38,7 +21,7 @@ static status trace_given_order(const case_planner *planner, const char *path, r
     plan_describe(&plan, out);
 
     uint32_t *order = NEW_ARRAY(uint32_t, plan.table_count);
-    status st = read_order_file(path, &text, err);
+    status st = named_text_read(path, LARGEST_ORDER_FILE, &text, err);
     if (st == ST_OK)
         st = order_parse(planner->c, &plan, path, buf_slice(&text), order, err);
     if (st == ST_OK)
