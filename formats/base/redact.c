@@ -51,8 +51,13 @@ static bool has_ending(slice name, slice ending)
 
 static bool is_secret_name(slice name)
 {
+    if (name.len < strlen("sig"))
+        return false;
+    /* Nearly every word of every line comes here, and its last letter settles nearly all. */
+    char last = ascii_lower(name.ptr[name.len - 1]);
+#pragma GCC unroll 32
     for (size_t i = 0; i < COUNT_OF(secret_endings); i++)
-        if (has_ending(name, secret_endings[i]))
+        if (secret_endings[i].ptr[secret_endings[i].len - 1] == last && has_ending(name, secret_endings[i]))
             return true;
     return slice_equal_nocase(name, SLICE("sig"));
 }

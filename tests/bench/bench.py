@@ -61,7 +61,7 @@ class Bench:
     def job(self, name, words, exit_code=0, baseline=None, at_most=None, faster_by=None, mebibytes=None, or_seconds=0):
         """Alternates the job and its baseline, and keeps the quickest run of each and the highest peak."""
         ours, theirs = [], []
-        for _ in range(self.runs):
+        for _ in range(self.runs if baseline else 1):
             ours.append(self.once([BRLINT, *words], exit_code))
             if baseline:
                 theirs.append(self.once(baseline, 0))
@@ -183,7 +183,9 @@ def main():
     parser = argparse.ArgumentParser(prog="./build.sh bench", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"{', '.join(groups)}; all by default")
     parser.add_argument("--scale", type=float, nargs="+", default=[0.1, 1], help="shares of the full size (0.1 and 1)")
-    parser.add_argument("--runs", type=int, default=3, help="runs of each job; the quickest counts (3)")
+    parser.add_argument(
+        "--runs", type=int, default=3, help="runs of each job that has a baseline; the quickest counts (3)"
+    )
     options = parser.parse_args()
     if unknown := set(options.groups) - set(groups):
         parser.error(f"no group is called {unknown.pop()}")

@@ -1,5 +1,6 @@
 /* drainer.toml, and the savepoint file in a drainer's data folder. */
 #include "analyzer/load/drainer_config.h"
+#include "analyzer/load/facts/config_text.h"
 #include "analyzer/load/reader.h"
 #include "analyzer/model/relations/drainer_checkpoints.h"
 
@@ -37,7 +38,7 @@ static status load(loader *l, const input_file *file, stream *content, error *er
     buf text = {0};
     arena memory = {0};
     const toml_value *root = NULL;
-    status st = stream_read_all(content, TOML_LARGEST_FILE, &text, err);
+    status st = config_read(content, TOML_LARGEST_FILE, &text, err);
     if (st == ST_OK)
         st = toml_parse(buf_slice(&text), &memory, &root, err);
 
