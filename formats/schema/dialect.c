@@ -1,6 +1,6 @@
 #include "formats/schema/dialect.h"
 
-_Static_assert(DIALECT_BIT_COUNT <= 64, "a dialect is one word");
+_Static_assert(DIALECT_BIT_COUNT <= 63, "a dialect is one word, whose last bit is taken");
 
 dialect dialect_of(release r, unsigned options)
 {

@@ -81,6 +81,9 @@ typedef enum {
 
 #define DOES(behaviour) ((dialect)1 << DIALECT_BIT_##behaviour)
 
+/* No release's: every backslash in a string is doubled, so that a server reads the text back as it was. */
+#define DIALECT_FOR_SCRIPT ((dialect)1 << 63)
+
 dialect dialect_of(release r, unsigned options);
 
 /* A class of restores. All zero is every restore. */

@@ -24,7 +24,9 @@ static void put_string_body(sql_writer *w, slice text, bool may_double_backslash
         sql_put_raw(w, (slice){text.ptr + start, at - start});
         sql_put_raw(w, slice_of(escape));
         start = at + 1;
-        if (text.ptr[at] == '\\' && may_double_backslash)
+        if (text.ptr[at] == '\\' && (w->br & DIALECT_FOR_SCRIPT))
+            sql_put_raw(w, SLICE("\\"));
+        else if (text.ptr[at] == '\\' && may_double_backslash)
             WHERE_BR(w, SHOW_ESCAPES_BACKSLASH)
                 sql_put_raw(w, SLICE("\\"));
     }

@@ -101,6 +101,14 @@ class Script(TestCase):
         for item in schema(FEATURES, *RECORDED_ZONE):
             self.assertEqual(script.count(f"\n{item['sql']};\n"), 1)
 
+    def test_a_backslash_cannot_leave_a_string_open(self):
+        member = build.column("e", build.ENUM, collate="utf8mb4_bin", elems=["a\\"])
+        backup = build.write_backup(self.folder, [build.table("d.t", [member], comment="b\\")], release="v6.1.0")
+        self.assertIn("enum('a\\')", schema(backup)[0]["sql"])
+        script = brlint("schema", backup).stdout
+        self.assertIn("enum('a\\\\')", script)
+        self.assertIn("COMMENT='b\\\\'", script)
+
     def test_control_characters_are_escaped_only_on_a_terminal(self):
         backup = build.write_backup(self.folder / "b", [build.table("d.t", comment="\x1b[2J")])
         self.assertIn("COMMENT='\x1b[2J'", brlint("schema", backup).stdout)

@@ -88,8 +88,10 @@ static status write_schema(const case_model *c, const arguments *args, error *er
     statement_list list = {0};
     output out;
 
-    status st = statements_render(&list, c, ONLY_BACKUP, dialect_of(br, old_collations ? DIALECT_OLD_COLLATIONS : 0),
-                                  in_local_zone, err);
+    dialect written = dialect_of(br, old_collations ? DIALECT_OLD_COLLATIONS : 0);
+    if (!output_is_json(args))
+        written |= DIALECT_FOR_SCRIPT;
+    status st = statements_render(&list, c, ONLY_BACKUP, written, in_local_zone, err);
     if (st == ST_OK)
         st = output_open(args, &out, err);
     if (st == ST_OK) {
