@@ -7,6 +7,7 @@
 #include "formats/base/redact.h"
 
 #include <locale.h>
+#include <malloc.h>
 #include <unistd.h>
 
 static status refuse_command(const char *word, error *err)
@@ -70,6 +71,11 @@ int main(int argc, char **argv)
 {
     /* libarchive converts member names to the locale's character set, and drops those that do not fit. */
     setlocale(LC_CTYPE, "C.UTF-8");
+#ifdef M_MMAP_THRESHOLD
+    /* By default glibc raises this as it goes, and then keeps the large arrays that one stage has freed. */
+    mallopt(M_MMAP_THRESHOLD, 2 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+#endif
     unfinished_install_handlers();
 
     int exit_code = 0;

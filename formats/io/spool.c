@@ -8,7 +8,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
-/* A file is a run of blocks, each compressed alone or not at all, so that reading can start at any of them. */
+/* A file is a run of blocks, each compressed alone, so that reading can start at any of them. */
 enum { BLOCK_BYTES = 512 * 1024, COMPRESSION_LEVEL = 1, NO_DESCRIPTOR = -1 };
 
 typedef struct {
@@ -38,29 +38,21 @@ typedef struct {
     slice unread;
 } spool_cursor;
 
-/* A block that keeps its length is not compressed. While memory is ample, that is quicker. */
-static slice pack(spool *s, slice plain)
+static status add_block(spool *s, slice plain, error *err)
 {
-    if (s->in_memory.len < SPOOL_MEMORY_BYTES / 2)
-        return plain;
     size_t room = ZSTD_compressBound(plain.len);
     char *packed = buf_reserve(&s->packed, room);
     size_t size = ZSTD_compressCCtx(s->compressor, packed, room, plain.ptr, plain.len, COMPRESSION_LEVEL);
-    return ZSTD_isError(size) || size >= plain.len ? plain : (slice){packed, size};
-}
-
-static status add_block(spool *s, slice plain, error *err)
-{
-    slice packed = pack(s, plain);
-    size_t size = packed.len;
+    if (ZSTD_isError(size))
+        memory_exhausted();
 
     bool fits = s->overflow == NO_DESCRIPTOR && s->in_memory.len + size <= SPOOL_MEMORY_BYTES;
     if (fits)
-        buf_put(&s->in_memory, packed);
+        buf_put(&s->in_memory, (slice){packed, size});
     else if (s->overflow == NO_DESCRIPTOR && temporary_file_open(&s->overflow, err) != ST_OK)
         return ST_IO;
     for (size_t done = 0; !fits && done < size;) {
-        ssize_t written = write(s->overflow, packed.ptr + done, size - done);
+        ssize_t written = write(s->overflow, packed + done, size - done);
         if (written < 0)
             return error_from_errno(err, errno, "cannot write a temporary file in $TMPDIR");
         done += (size_t)written;
@@ -150,8 +142,8 @@ static status load_block(spool_cursor *cursor, error *err)
                    pread(s->overflow, packed, size, (off_t)(start - s->in_memory.len)) == (ssize_t)size;
 
     size_t length = (size_t)MIN_OF(cursor->left, (uint64_t)BLOCK_BYTES);
-    char *plain = size == length ? packed : buf_reserve(&cursor->plain, length);
-    if (!is_read || (size != length && ZSTD_decompress(plain, length, packed, size) != length))
+    char *plain = buf_reserve(&cursor->plain, length);
+    if (!is_read || ZSTD_decompress(plain, length, packed, size) != length)
         return error_set(err, ST_IO, "cannot read a temporary file back");
     cursor->unread = slice_from((slice){plain, length}, cursor->to_skip);
     cursor->to_skip = 0;

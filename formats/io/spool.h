@@ -1,6 +1,6 @@
 /*
- * Gives random access to files that arrived in one pass, as an archive's members do. Their contents are
- * kept in memory, and compressed into an unnamed file in $TMPDIR once they pass SPOOL_MEMORY_BYTES.
+ * Gives random access to files that arrived in one pass, as an archive's members do. Their contents are compressed,
+ * and move from memory to an unnamed file in $TMPDIR once they pass SPOOL_MEMORY_BYTES.
  */
 #pragma once
 

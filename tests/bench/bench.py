@@ -162,7 +162,7 @@ def shapes(bench):
     for databases in (bench.scaled(500_000), 1):
         backup = large_backup(bench, 1_000_000, "--databases", databases, "--meta", "v2")
         name = f"check, {bench.scaled(1_000_000):,} tables in {databases:,} database(s)"
-        bench.job(name, ["check", backup], baseline=sha256_of(backup.glob("backupmeta*")), at_most=2.5, mebibytes=256)
+        bench.job(name, ["check", backup], baseline=sha256_of(backup.glob("backupmeta*")), at_most=2.5)
 
     tables = bench.scaled(1000)
     backup = bench.fixture("lost-history", "--tables", tables, "--partitions", 8192, "--backup-only") / "backup"

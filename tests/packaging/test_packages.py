@@ -56,7 +56,7 @@ class Packages(unittest.TestCase):
         if subprocess.run(["dpkg", "-s", "brlint"], capture_output=True, check=False).returncode == 0:
             self.skipTest("a brlint package is installed already, and the test would remove it")
         [package] = self.folder.glob("dist/*.deb")
-        self.assertRegex(run("dpkg-deb", "-f", package, "Depends"), "libarchive.*libcurl")
+        self.assertRegex(run("dpkg-deb", "-f", package, "Depends"), "libcurl.*libarchive")
         run("dpkg", "-i", package)
         self.addCleanup(run, "dpkg", "--purge", "brlint")
         self.assert_does_the_main_job("/usr/bin/brlint", backup=self.backup)

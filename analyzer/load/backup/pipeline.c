@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 /* Reading and hashing are serial, and more threads than this would only wait for them. */
-enum { BATCH_BYTES = 3 << 20, BATCH_RECORDS = 4096, TASKS_PER_BATCH = 64, MOST_WORKERS = 8 };
+enum { BATCH_BYTES = 1 << 20, BATCH_RECORDS = 4096, TASKS_PER_BATCH = 32, MOST_WORKERS = 8 };
 
 enum { FILLING_TASK, STORING_TASK, FIRST_DIGEST_TASK };
 

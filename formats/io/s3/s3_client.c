@@ -1,9 +1,9 @@
 #include "formats/io/s3/s3_client.h"
 
 #include "formats/base/memory.h"
+#include "formats/io/s3/curl_library.h"
 #include "formats/io/s3/s3_signature.h"
 
-#include <curl/curl.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <time.h>
@@ -86,22 +86,22 @@ static CURL *borrow_handle(s3_client *client)
     pthread_mutex_unlock(&client->lock);
     if (curl)
         return curl;
-    curl = curl_easy_init();
+    curl = libcurl.easy_init();
     if (!curl)
         memory_exhausted();
-    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
-    curl_easy_setopt(curl, CURLOPT_USERAGENT, "brlint");
-    curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, 256L << 10);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)STALL_SECONDS);
-    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_body);
-    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, take_header);
+    libcurl.easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    libcurl.easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
+    libcurl.easy_setopt(curl, CURLOPT_USERAGENT, "brlint");
+    libcurl.easy_setopt(curl, CURLOPT_BUFFERSIZE, 256L << 10);
+    libcurl.easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    libcurl.easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    libcurl.easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)STALL_SECONDS);
+    libcurl.easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_body);
+    libcurl.easy_setopt(curl, CURLOPT_HEADERFUNCTION, take_header);
     if (client->address.ca_bundle)
-        curl_easy_setopt(curl, CURLOPT_CAINFO, client->address.ca_bundle);
+        libcurl.easy_setopt(curl, CURLOPT_CAINFO, client->address.ca_bundle);
     if (is_loopback(slice_of(client->location.host))) /* as BR, which never sends these to $http_proxy */
-        curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
+        libcurl.easy_setopt(curl, CURLOPT_NOPROXY, "*");
     return curl;
 }
 
@@ -114,7 +114,7 @@ static void return_handle(s3_client *client, CURL *curl)
 
 static void add_header(struct curl_slist **headers, const char *name, const char *value, arena *memory)
 {
-    *headers = curl_slist_append(*headers, arena_printf(memory, "%s: %s", name, value));
+    *headers = libcurl.slist_append(*headers, arena_printf(memory, "%s: %s", name, value));
     if (!*headers)
         memory_exhausted();
 }
@@ -156,16 +156,16 @@ static void send_once(s3_client *client, exchange *x)
     memset(&x->reply, 0, sizeof x->reply);
     x->body->len = 0;
     CURL *curl = borrow_handle(client);
-    curl_easy_setopt(
+    libcurl.easy_setopt(
         curl, CURLOPT_URL,
         arena_printf(&memory, "%s://%s%s%s%s", at->scheme, at->host, path, x->query[0] ? "?" : "", x->query));
-    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, x);
-    curl_easy_setopt(curl, CURLOPT_HEADERDATA, x);
-    x->reply.transfer = curl_easy_perform(curl);
-    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &x->reply.status);
+    libcurl.easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
+    libcurl.easy_setopt(curl, CURLOPT_WRITEDATA, x);
+    libcurl.easy_setopt(curl, CURLOPT_HEADERDATA, x);
+    x->reply.transfer = libcurl.easy_perform(curl);
+    libcurl.easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &x->reply.status);
     return_handle(client, curl);
-    curl_slist_free_all(headers);
+    libcurl.slist_free_all(headers);
     arena_free(&memory);
 }
 
@@ -235,7 +235,7 @@ static status explain_reply(const s3_client *client, exchange *x, error *err)
     const s3_location *at = &client->location;
     if (x->reply.transfer != CURLE_OK)
         return error_set(err, ST_IO, "cannot read from %s://%s: %s", at->scheme, at->host,
-                         curl_easy_strerror(x->reply.transfer));
+                         libcurl.easy_strerror(x->reply.transfer));
 
     s3_document document;
     (void)s3_document_parse(buf_slice(x->body), &document);
@@ -325,8 +325,8 @@ static status probe(s3_client *client, error *err)
 
 status s3_client_open(const char *url, s3_client **out, error *err)
 {
-    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
-        return error_set(err, ST_IO, "libcurl cannot start");
+    if (curl_library_load(err) != ST_OK)
+        return ST_IO;
     s3_client *client = NEW(s3_client);
     pthread_mutex_init(&client->lock, NULL);
     status st = s3_address_parse(url, getenv, &client->memory, &client->address, err);
@@ -347,10 +347,9 @@ const s3_address *s3_client_address(const s3_client *client)
 void s3_client_close(s3_client *client)
 {
     FOR_EACH(curl, client->idle)
-        curl_easy_cleanup(*curl);
+        libcurl.easy_cleanup(*curl);
     vec_free(&client->idle);
     pthread_mutex_destroy(&client->lock);
     arena_free(&client->memory);
     free(client);
-    curl_global_cleanup();
 }
