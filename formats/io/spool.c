@@ -9,7 +9,7 @@
 #include <zstd.h>
 
 /* A file is a run of blocks, each compressed alone, so that reading can start at any of them. */
-enum { BLOCK_BYTES = 512 * 1024, COMPRESSION_LEVEL = 1, NO_DESCRIPTOR = -1 };
+enum { BLOCK_BYTES = 512 * 1024, COMPRESSION_LEVEL = -3, NO_DESCRIPTOR = -1 };
 
 typedef struct {
     const char *name;
