@@ -55,12 +55,6 @@ static inline const char *case_key(case_model *c, slice name)
     return intern_lower(&c->strings, name);
 }
 
-/* NULL if no row can have this key. */
-static inline const char *case_find_key(const case_model *c, slice name)
-{
-    return intern_find_lower(&c->strings, name);
-}
-
 /* A line of an input as evidence: secrets removed, then clipped, then interned. */
 const char *case_excerpt(case_model *c, slice line);
 
