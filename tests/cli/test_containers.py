@@ -4,7 +4,7 @@ import gzip
 import os
 import subprocess
 
-from harness import BRLINT, RECORDED, SANITIZED, TestCase, brlint, check, read_bytes, require_tool, skip
+from harness import BRLINT, ENVIRONMENT, RECORDED, SANITIZED, TestCase, brlint, check, read_bytes, require_tool
 from incidents import as_tar, as_zip, as_zstd, incident_files, substance
 
 HEALTHY = RECORDED / "restores/incident-v6.5.2-batch-3"
@@ -83,10 +83,11 @@ class Limits(TestCase):
     """Past a limit brlint refuses, within a small address space and a time that only a hang would pass."""
 
     def refusal(self, path):
-        if SANITIZED:
-            skip("the sanitizers cannot run under ulimit -v; the plain build runs these tests")
+        # The sanitizers reserve terabytes of addresses.
+        limit = "" if SANITIZED else "ulimit -v 1000000;"
         run = subprocess.run(
-            ["bash", "-c", 'ulimit -v 1000000; exec timeout 300 "$@"', "-", BRLINT, "check", path],
+            ["bash", "-c", f'{limit} exec timeout 300 "$@"', "-", BRLINT, "check", path],
+            env=ENVIRONMENT,
             capture_output=True,
             text=True,
             check=False,
